@@ -1,0 +1,25 @@
+"""The failures that users can mend. Any other exception is a bug."""
+
+
+class SaliencyError(Exception):
+    """An expected failure, whose message names the cause in one line."""
+
+
+class SettingError(SaliencyError, ValueError):
+    """An unknown model or setting, or a value that the setting does not take."""
+
+
+class InputError(SaliencyError):
+    """An input that cannot be used at all."""
+
+
+class FrameError(SaliencyError, ValueError):
+    """One picture, label or message that cannot be used; the next may be fine."""
+
+
+class OutputError(SaliencyError):
+    """A result that cannot be written or read, or would replace an earlier one."""
+
+
+class NodeError(SaliencyError):
+    """ROS is missing, or the node did not answer."""

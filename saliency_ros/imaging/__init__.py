@@ -1,0 +1,1 @@
+"""Pyramids, resampling and filters that several models share."""

@@ -1,0 +1,43 @@
+"""How a 16-bit label image codes classes and instances."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+# The ten traffic participants of Maldonado and Giefer, by Cityscapes label id.
+TRAFFIC_PARTICIPANTS = {
+    24: "person",
+    25: "rider",
+    26: "car",
+    27: "truck",
+    28: "bus",
+    29: "caravan",
+    30: "trailer",
+    31: "train",
+    32: "motorcycle",
+    33: "bicycle",
+}
+
+
+@dataclass(frozen=True)
+class LabelCoding:
+    """A label is `class id * base + instance number`. Classes outside `classes` are background."""
+
+    name: str
+    base: int
+    classes: Mapping[int, str]
+    first_instance: int  # a lower number marks a group that could not be separated
+    bare_groups: bool = False  # a label below `base` is a class id alone, and marks such a group
+
+    def decode(self, label: int) -> tuple[str | None, bool]:
+        """Return the label's class, None for background, and whether it is one instance and not a group."""
+        if self.bare_groups and label < self.base:
+            return self.classes.get(label), False
+        class_id, number = divmod(label, self.base)
+        return self.classes.get(class_id), number >= self.first_instance
+
+
+KITTI = LabelCoding("kitti", 256, TRAFFIC_PARTICIPANTS, first_instance=1)
+CITYSCAPES = LabelCoding("cityscapes", 1000, TRAFFIC_PARTICIPANTS, first_instance=0, bare_groups=True)
+MOTS = LabelCoding("mots", 1000, {1: "car", 2: "pedestrian"}, first_instance=0)
+
+LABEL_CODINGS = {coding.name: coding for coding in (KITTI, CITYSCAPES, MOTS)}

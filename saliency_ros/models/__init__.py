@@ -1,0 +1,1 @@
+"""One file a model, the controls and the registry."""

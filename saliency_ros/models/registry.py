@@ -1,0 +1,59 @@
+"""Models by name: the built-in ones, and those that other packages add by entry point."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import TYPE_CHECKING, Any
+
+from saliency_ros.errors import SettingError
+from saliency_ros.settings import parse_settings
+
+if TYPE_CHECKING:
+    from saliency_ros.models.base import Model
+
+ENTRY_POINT_GROUP = "saliency_ros.models"
+DEFAULT_MODELS = ("itti_koch", "gbvs", "sr", "bms")
+
+# Imported on first use, because Numba takes longer to load than most commands take to fail.
+_BUILT_IN = {
+    "itti_koch": "IttiKoch",
+    "gbvs": "Gbvs",
+    "sr": "SpectralResidual",
+    "bms": "BooleanMap",
+    "gaussian": "Gaussian",
+}
+
+
+@cache
+def _entry_points() -> dict[str, EntryPoint]:
+    found = {
+        name: EntryPoint(name, f"saliency_ros.models.{name}:{attribute}", ENTRY_POINT_GROUP)
+        for name, attribute in _BUILT_IN.items()
+    }
+    for plugin in entry_points(group=ENTRY_POINT_GROUP):
+        found.setdefault(plugin.name, plugin)
+    return found
+
+
+def model_names() -> list[str]:
+    """Return the names that `create_model` takes."""
+    return list(_entry_points())
+
+
+def model_class(name: str) -> Any:
+    """Return the class of the named model, which also declares its settings."""
+    if name not in _entry_points():
+        raise SettingError(f"unknown model {name!r}; valid models: {', '.join(model_names())}")
+    return _entry_points()[name].load()
+
+
+def create_model(name: str, **settings: object) -> Model:
+    """Return the named model, to be called as `model(rgb)`.
+
+    Raises:
+        SettingError: The model or a setting is unknown, or a value is out of range.
+    """
+    factory = model_class(name)
+    model: Model = factory(**parse_settings(factory, settings, prefix=f"{name}."))
+    return model

@@ -1,0 +1,87 @@
+"""Settings, defined once: flags, ROS parameters and the tables in the docs all come from these."""
+
+import dataclasses
+import math
+import numbers
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias, TypeVar
+
+from saliency_ros.errors import SettingError
+
+Value: TypeAlias = bool | int | float | str
+
+_Default = TypeVar("_Default", bool, int, float, str)
+_TRUTH = {"true": True, "false": False}
+
+
+@dataclasses.dataclass(frozen=True)
+class Setting:
+    """What one setting means and which values it takes. Its type is that of its default."""
+
+    default: Value
+    meaning: str
+    limits: tuple[float, float] | None = None
+    choices: tuple[str, ...] = ()
+
+    @property
+    def accepts(self) -> str:
+        """The valid values, in words."""
+        if self.choices:
+            return "one of " + ", ".join(self.choices)
+        kind = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+        span = f" from {self.limits[0]:g} to {self.limits[1]:g}" if self.limits else ""
+        return kind[type(self.default)] + span
+
+    def parse(self, name: str, given: object) -> Value:
+        """Return `given`, a value or its text, in this setting's type."""
+        value = self._convert(given)
+        if (
+            value is None
+            or (self.choices and value not in self.choices)
+            or (self.limits and not self.limits[0] <= float(value) <= self.limits[1])
+        ):
+            raise SettingError(f"{name} must be {self.accepts}, not {given!r}")
+        return value
+
+    def _convert(self, given: object) -> Value | None:
+        if isinstance(self.default, bool):
+            return _TRUTH.get(str(given).lower())
+        if isinstance(self.default, str):
+            return given if isinstance(given, str) else None
+        if isinstance(given, bool) or not isinstance(given, str | numbers.Real):
+            return None
+        try:
+            number = float(given)
+        except (ValueError, OverflowError):
+            return None
+        if isinstance(self.default, int):
+            return int(number) if number.is_integer() else None
+        return number if math.isfinite(number) else None
+
+
+def setting(
+    default: _Default,
+    meaning: str,
+    *,
+    limits: tuple[float, float] | None = None,
+    choices: Iterable[str] = (),
+) -> _Default:
+    """Declare a field of a dataclass as a setting."""
+    definition = Setting(default, meaning, limits, tuple(choices))
+    return dataclasses.field(default=default, metadata={"setting": definition})
+
+
+def settings_of(owner: Any) -> dict[str, Setting]:
+    """Return the settings that a dataclass, or an instance of one, declares."""
+    fields = dataclasses.fields(owner) if dataclasses.is_dataclass(owner) else ()
+    return {field.name: field.metadata["setting"] for field in fields if "setting" in field.metadata}
+
+
+def parse_settings(owner: Any, given: Mapping[str, object], *, prefix: str = "") -> dict[str, Any]:
+    """Check names and values against what `owner` declares; errors spell each name as `prefix` + name."""
+    known = settings_of(owner)
+    for name in given:
+        if name not in known:
+            choices = ", ".join(prefix + other for other in known) or "none"
+            raise SettingError(f"unknown setting {prefix + name!r}; valid settings: {choices}")
+    return {name: known[name].parse(prefix + name, value) for name, value in given.items()}
