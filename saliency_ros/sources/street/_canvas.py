@@ -126,4 +126,6 @@ class Canvas:
         mark = np.zeros((24, 110, 3), np.uint8)  # added, so that it is equally faint on any background
         cv2.putText(mark, "SYNTHETIC", (10, 14), cv2.FONT_HERSHEY_SIMPLEX, 0.5, (44, 44, 44), 1, cv2.LINE_AA)
         rgb[-24:, :110] = cv2.add(rgb[-24:, :110], mark)
-        return np.asarray(rgb, np.uint8), np.array(self._label_of_tag, np.uint16).take(tags)
+        return np.asarray(rgb, np.uint8), np.array(self._label_of_tag, np.uint16).take(
+            np.asarray(tags, np.uint8)
+        )

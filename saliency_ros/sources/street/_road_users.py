@@ -67,7 +67,7 @@ def car(variant: int, side: int) -> Mesh:
         return [on_cabin(x, 0, up) for x, up in ((-width, low), (width, low), (width, high), (-width, high))]
 
     profile = ((0.24, 0), (0.86, 0), (waist, cabin[0]), (waist, cabin[3]), (0.82, length), (0.24, length))
-    lid = [(-half, 0.86, 0), (half, 0.86, 0), (half - 0.05, waist, cabin[0]), (0.05 - half, waist, cabin[0])]
+    lid = [(-half, 0.86, 0), (half, 0.86, 0), (half, waist, cabin[0]), (-half, waist, cabin[0])]
     faces = [
         *_tyres(half - 0.02, 0.33, 0.7),
         *(

@@ -36,7 +36,7 @@ def building(variant: int, side: int) -> Mesh:
     if variant % 3 != 1:
         awning = [(0, 3.1, 0.4), (0, 3.1, 5.8), (-0.9, 2.55, 5.8), (-0.9, 2.55, 0.4)]
         faces.append((_AWNINGS[variant // 2 % 3], awning))
-    return Mesh(faces, side)
+    return Mesh(faces, side, shadow_above_m=-1)  # the shadow starts at the foot of the wall
 
 
 def _tree(variant: int, side: int) -> Mesh:
