@@ -39,12 +39,14 @@ def read_frames(folder: Path, count: int, size: tuple[int, int] | None) -> list[
     paths = sorted(path for path in folder.glob("*") if path.suffix.lower() in {".png", ".jpg", ".jpeg"})
     if not paths:
         sys.exit(f"{folder} holds no PNG or JPEG pictures")
-    frames = []
+    frames: list[Rgb] = []
     for path in paths[:: max(1, len(paths) // count)][:count]:
         bgr = cv2.imread(str(path))
         if bgr is None:
             sys.exit(f"{path} cannot be read as a picture")
-        frames.append(np.asarray(cv2.cvtColor(cv2.resize(bgr, size) if size else bgr, cv2.COLOR_BGR2RGB)))
+        frames.append(
+            np.asarray(cv2.cvtColor(cv2.resize(bgr, size) if size else bgr, cv2.COLOR_BGR2RGB), np.uint8)
+        )
     return frames
 
 
