@@ -1,0 +1,68 @@
+"""Spectral Residual saliency: what stands out from the smooth trend of the log spectrum."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from saliency_ros.arrays import Floats, Map, Rgb
+from saliency_ros.imaging.bilinear import resize_map
+from saliency_ros.imaging.bilinear_bytes import sample_grey
+from saliency_ros.imaging.kernel import strict_kernel
+from saliency_ros.models.base import Model
+from saliency_ros.settings import setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpectralResidual(Model):
+    """Hou and Zhang, "Saliency Detection: A Spectral Residual Approach", CVPR 2007.
+
+    This is the form in OpenCV's saliency module, which Maldonado and Giefer (2021) used. Unlike the paper
+    it shrinks to a square without smoothing, takes ln(1 + amplitude), and smooths before it squares.
+    We depart from OpenCV in two ways: the arithmetic is in single precision, and a frame whose small
+    picture is featureless gives zeros, not a map that is high everywhere.
+    """
+
+    size_px: int = setting(64, "Side of the square to which the picture is shrunk.", limits=(8, 512))
+    trend_radius: int = setting(1, "Radius of the mean that gives the log spectrum's trend.", limits=(1, 7))
+    blur_radius_px: int = setting(2, "Radius of the final Gaussian, in the small picture.", limits=(0, 32))
+    blur_sigma_px: float = setting(8.0, "Deviation of that Gaussian.", limits=(0.1, 100))
+
+    def compute(self, rgb: Rgb) -> Map:
+        grey = sample_grey(rgb, (self.size_px, self.size_px))
+        darkest, brightest, _, _ = cv2.minMaxLoc(grey)
+        if darkest == brightest:
+            return np.zeros(rgb.shape[:2], np.float32)
+        # OpenCV's complex transform is faster than its real one with the mirrored half filled in.
+        pairs = grey.astype(np.complex64)[..., None].view(np.float32)
+        spectrum = np.asarray(cv2.dft(pairs), np.float32)
+        _remove_trend(spectrum, self.trend_radius)
+        # Mirroring in the trend spoils the conjugate symmetry, so the inverse is complex.
+        response = _magnitude(np.asarray(cv2.idft(spectrum), np.float32))
+        taps = 2 * self.blur_radius_px + 1
+        smooth = np.asarray(cv2.GaussianBlur(response, (taps, taps), self.blur_sigma_px), np.float32)
+        return resize_map(np.square(smooth / smooth.max()), (rgb.shape[0], rgb.shape[1]))
+
+
+def _remove_trend(spectrum: Floats, radius: int) -> None:
+    """Give each frequency the amplitude exp(Λ − mean of Λ around it), with Λ = ln(1 + amplitude)."""
+    amplitude = _magnitude(spectrum)
+    log_amplitude = np.log1p(amplitude)
+    trend = cv2.blur(log_amplitude, (2 * radius + 1, 2 * radius + 1))
+    _set_amplitude(spectrum.reshape(-1), amplitude.reshape(-1), np.exp(log_amplitude - trend).reshape(-1))
+
+
+def _magnitude(pairs: Floats) -> Floats:
+    magnitude: Floats = np.abs(pairs.view(np.complex64)[..., 0])
+    return magnitude
+
+
+@strict_kernel
+def _set_amplitude(pairs: Floats, old: Floats, new: Floats) -> None:
+    """Rescale interleaved complex numbers, keeping their phase. That of zero is taken as 0."""
+    for i in range(len(old)):
+        real, imaginary, length = pairs[2 * i], pairs[2 * i + 1], old[i]
+        if length == 0:
+            real = length = np.float32(1)
+        pairs[2 * i] = real / length * new[i]
+        pairs[2 * i + 1] = imaginary / length * new[i]
