@@ -1,0 +1,32 @@
+"""Resizing by area averaging: OpenCV's area mode, several times faster."""
+
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from saliency_ros.arrays import Rgb, Shape
+from saliency_ros.imaging.separable import Mix, make_mix, mix_bytes
+
+
+def resize_area(rgb: Rgb, shape: Shape) -> Rgb:
+    """Return the picture at a new size, each pixel the rounded mean of the area that it covers.
+
+    A mean that lies halfway between two levels may be rounded otherwise than by OpenCV.
+    """
+    height, width = shape
+    if height > rgb.shape[0] or width > rgb.shape[1]:  # OpenCV then interpolates, by a rule of its own
+        return np.asarray(cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+    return mix_bytes(rgb, _overlaps(rgb.shape[0], height), _overlaps(rgb.shape[1], width))
+
+
+@lru_cache(maxsize=32)
+def _overlaps(length: int, new_length: int) -> Mix:
+    """Weigh each input sample by the share of the output's footprint that it covers."""
+    # In units of 1/new_length of an input sample, every edge is a whole number.
+    starts = np.arange(new_length)[:, None] * length
+    ends = starts + length
+    first = starts // new_length
+    taps = int(((ends - 1) // new_length - first).max()) + 1
+    edges = np.clip((first + np.arange(taps + 1)) * new_length, starts, ends)
+    return make_mix(np.minimum(first + np.arange(taps), length - 1), np.diff(edges) / length)
