@@ -12,14 +12,10 @@ _READ, _KEEP_IN_ALL_CACHES, _DATA = 0, 3, 1
 
 def _typed_prefetch(_context: Any, address: Any) -> tuple[Any, Callable[..., Any]]:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        pointer = builder.inttoptr(arguments[0], cgutils.voidptr_t)
-        hints = [cgutils.int32_t(hint) for hint in (_READ, _KEEP_IN_ALL_CACHES, _DATA)]
-        signature = cgutils.ir.FunctionType(
-            cgutils.ir.VoidType(), [pointer.type, *(hint.type for hint in hints)]
-        )
-        builder.call(
-            builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], signature), [pointer, *hints]
-        )
+        operands = [builder.inttoptr(arguments[0], cgutils.voidptr_t)]
+        operands += [cgutils.int32_t(hint) for hint in (_READ, _KEEP_IN_ALL_CACHES, _DATA)]
+        kind = cgutils.ir.FunctionType(cgutils.ir.VoidType(), [operand.type for operand in operands])
+        builder.call(builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind), operands)
         return context.get_dummy_value()
 
     return types.void(address), generate

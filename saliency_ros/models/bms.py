@@ -1,5 +1,6 @@
 """Boolean Map Saliency: regions that are surrounded, at many thresholds of each colour channel."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -47,8 +48,9 @@ class BooleanMap(Model):
         levels = _threshold_levels(channels, self.threshold_step)
         attention = sum_dilated_maps(escape_levels(levels), levels, self.dilation_radius_px)
         enlarged = resize_bytes(self._smooth(attention), (height, width))
+        _, peak, _, _ = cv2.minMaxLoc(enlarged)
         saliency = np.empty((height, width), np.float32)
-        _divide(enlarged.reshape(-1), np.float32(max(enlarged.max(), 1)), saliency.reshape(-1))
+        _divide(enlarged.reshape(-1), np.float32(max(peak, 1)), saliency.reshape(-1))
         return saliency
 
     def _channels(self, rgb: Rgb) -> list[NDArray[np.uint8]]:
@@ -79,19 +81,20 @@ def _threshold_levels(channels: list[NDArray[np.uint8]], step: int) -> Levels:
     levels = np.empty((height, 2 * len(channels), width), np.uint8)
     under = np.empty((height, width), np.uint8)
     for index, channel in enumerate(channels):
-        _count_thresholds_under(channel.reshape(-1), channel.min(), np.float32(step), under.reshape(-1))
+        least, greatest, _, _ = cv2.minMaxLoc(channel)
+        _count_thresholds_under(channel.reshape(-1), np.float32(least), np.float32(step), under.reshape(-1))
         levels[:, 2 * index] = under
-        levels[:, 2 * index + 1] = under.max() - under
+        levels[:, 2 * index + 1] = math.ceil((greatest - least) / step) - under
     return levels
 
 
 @strict_kernel
 def _count_thresholds_under(
-    values: NDArray[np.uint8], least: np.uint8, step: np.float32, counts: NDArray[np.uint8]
+    values: NDArray[np.uint8], least: np.float32, step: np.float32, counts: NDArray[np.uint8]
 ) -> None:
     """The thresholds are least + k · step for k = 0, 1, 2, ..."""
     for i in range(len(values)):
-        counts[i] = np.int32(np.ceil((np.float32(values[i]) - np.float32(least)) / step))
+        counts[i] = np.int32(np.ceil((np.float32(values[i]) - least) / step))
 
 
 @strict_kernel

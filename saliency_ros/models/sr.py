@@ -47,7 +47,7 @@ class SpectralResidual(Model):
 def _remove_trend(spectrum: Floats, radius: int) -> None:
     """Give each frequency the amplitude exp(Λ − mean of Λ around it), with Λ = ln(1 + amplitude)."""
     amplitude = _magnitude(spectrum)
-    log_amplitude = np.log1p(amplitude)
+    log_amplitude = np.log(amplitude + 1)
     trend = cv2.blur(log_amplitude, (2 * radius + 1, 2 * radius + 1))
     _set_amplitude(spectrum.reshape(-1), amplitude.reshape(-1), np.exp(log_amplitude - trend).reshape(-1))
 
