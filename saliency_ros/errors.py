@@ -17,6 +17,10 @@ class FrameError(SaliencyError, ValueError):
     """One picture, label or message that cannot be used; the next may be fine."""
 
 
+class ModelError(SaliencyError):
+    """A plug-in that does not load, or returns something other than a map."""
+
+
 class OutputError(SaliencyError):
     """A result that cannot be written or read, or would replace an earlier one."""
 

@@ -30,6 +30,8 @@ class LabelCoding:
 
     def decode(self, label: int) -> tuple[str | None, bool]:
         """Return the label's class, None for background, and whether it is one instance and not a group."""
+        if label == 0:
+            return None, False
         if self.bare_groups and label < self.base:
             return self.classes.get(label), False
         class_id, number = divmod(label, self.base)
@@ -39,5 +41,6 @@ class LabelCoding:
 KITTI = LabelCoding("kitti", 256, TRAFFIC_PARTICIPANTS, first_instance=1)
 CITYSCAPES = LabelCoding("cityscapes", 1000, TRAFFIC_PARTICIPANTS, first_instance=0, bare_groups=True)
 MOTS = LabelCoding("mots", 1000, {1: "car", 2: "pedestrian"}, first_instance=0)
+PLAIN = LabelCoding("plain", 65536, {0: "object"}, first_instance=1)  # every label but 0 is one object
 
-LABEL_CODINGS = {coding.name: coding for coding in (KITTI, CITYSCAPES, MOTS)}
+LABEL_CODINGS = {coding.name: coding for coding in (KITTI, CITYSCAPES, MOTS, PLAIN)}

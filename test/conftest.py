@@ -2,8 +2,34 @@ import os
 from pathlib import Path
 
 import pytest
+from support import plugins
+from support.commands import saliency
+from support.inputs import write_kitti
 
 DATA_VARIABLE = "SALIENCY_ROS_TEST_DATA"
+
+os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+os.environ["ROS_DOMAIN_ID"] = str(20 + os.getpid() % 80)
+os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
+if os.environ.get("ROS_DISTRO") == "humble":
+    os.environ["ROS_LOCALHOST_ONLY"] = "1"
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    """Where everything is said to be installed, a skip would hide that it is not."""
+    report = (yield).get_result()
+    if report.skipped and os.environ.get("SALIENCY_ROS_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"must not skip here: {report.longrepr}"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    """Keeps the user's downloaded KITTI, and ROS's logs, out of the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("ROS_LOG_DIR", str(tmp_path_factory.mktemp("ros_log")))
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -17,3 +43,23 @@ def real_data():
 @pytest.fixture(scope="session")
 def kitti(real_data):
     return real_data / "data" / "kitti_semantics"
+
+
+@pytest.fixture
+def small_kitti(tmp_path):
+    """Six small synthetic frames in KITTI's layout, for the test to change."""
+    return write_kitti(tmp_path / "kitti", 6)
+
+
+@pytest.fixture(scope="session")
+def printed_study(kitti, tmp_path_factory):
+    """The results of the whole study under the printed protocol."""
+    out = tmp_path_factory.mktemp("printed")
+    saliency("evaluate", kitti, "--out", out, "--protocol", "printed")
+    return out
+
+
+@pytest.fixture
+def with_plugins(tmp_path, monkeypatch):
+    """Installs the models of support.plugins for the processes that the test starts."""
+    plugins.install(tmp_path / "site", monkeypatch)

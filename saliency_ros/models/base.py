@@ -20,7 +20,7 @@ class Model(ABC):
 
     def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:  # noqa: ARG002
         """Return a new float32 map in [0, 1], of the size of the RGB uint8 picture."""
-        rgb = _checked(rgb)
+        rgb = checked_rgb(rgb)
         if self.looks_at_picture and is_uniform(rgb):
             return np.zeros(rgb.shape[:2], np.float32)
         return self.compute(rgb)
@@ -41,7 +41,8 @@ def is_uniform(rgb: Rgb) -> bool:
     return probe[3:] == probe[:-3] and bool(np.array_equal(flat[3:], flat[:-3]))
 
 
-def _checked(rgb: object) -> Rgb:
+def checked_rgb(rgb: object) -> Rgb:
+    """Return a valid picture as a contiguous, read-only view."""
     if not isinstance(rgb, np.ndarray) or rgb.dtype != np.uint8 or rgb.ndim != 3 or rgb.shape[2] != 3:
         found = f"{rgb.dtype} of shape {rgb.shape}" if isinstance(rgb, np.ndarray) else type(rgb).__name__
         raise FrameError(f"a picture must be an RGB uint8 array of shape (H, W, 3), not {found}")

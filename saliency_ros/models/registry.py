@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import TYPE_CHECKING, Any
 
-from saliency_ros.errors import SettingError
+from saliency_ros.errors import ModelError, SettingError
 from saliency_ros.settings import parse_settings
 
 if TYPE_CHECKING:
@@ -41,11 +42,19 @@ def model_names() -> list[str]:
     return list(_entry_points())
 
 
+def split_names(text: str) -> list[str]:
+    """Return the names in `a,b`, also when typed as `a, b` or as the list `['a', 'b']`."""
+    return re.findall(r"""[^\s,\[\]'"]+""", text)
+
+
 def model_class(name: str) -> Any:
     """Return the class of the named model, which also declares its settings."""
     if name not in _entry_points():
         raise SettingError(f"unknown model {name!r}; valid models: {', '.join(model_names())}")
-    return _entry_points()[name].load()
+    try:
+        return _entry_points()[name].load()
+    except (ImportError, AttributeError) as error:
+        raise ModelError(f"model {name!r} does not load: {error}") from error
 
 
 def create_model(name: str, **settings: object) -> Model:
@@ -54,6 +63,8 @@ def create_model(name: str, **settings: object) -> Model:
     Raises:
         SettingError: The model or a setting is unknown, or a value is out of range.
     """
+    from saliency_ros.models.plugin import Plugin
+
     factory = model_class(name)
     model: Model = factory(**parse_settings(factory, settings, prefix=f"{name}."))
-    return model
+    return model if name in _BUILT_IN else Plugin(name, model)

@@ -1,0 +1,1 @@
+"""From a map to object scores, salient regions and overlays."""

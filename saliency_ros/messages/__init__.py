@@ -1,0 +1,1 @@
+"""ROS messages to arrays and objects and back. Duck-typed, so it serves rclpy and rosbags alike."""

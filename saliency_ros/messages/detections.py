@@ -1,0 +1,91 @@
+"""vision_msgs/Detection2DArray: boxes in, and boxes with scores out."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from saliency_ros.attention.objects import check_object_count
+from saliency_ros.attention.scores import Scores
+from saliency_ros.errors import FrameError
+from saliency_ros.frame import Box, Detection
+from saliency_ros.messages.kit import DETECTIONS, Message, MessageKit
+
+SCORE_PREFIX = "saliency/"
+
+
+def decode_detections(message: Message) -> tuple[Detection, ...]:
+    """Return the boxes in their order, each with its most likely class."""
+    check_object_count(len(message.detections))
+    try:
+        return tuple(_decode_detection(detection) for detection in message.detections)
+    except AttributeError as error:
+        raise FrameError("the boxes have a layout older than vision_msgs 4 (bbox.center.x)") from error
+
+
+def encode_detections(kit: MessageKit, header: Message, detections: Sequence[Detection]) -> Message:
+    """Return labelled boxes, each certain of its class."""
+    return _encode(kit, header, detections, ([(detection.class_name, 1.0)] for detection in detections))
+
+
+def encode_scores(
+    kit: MessageKit, header: Message, detections: Sequence[Detection], names: Sequence[str], scores: Scores
+) -> Message:
+    """Return the boxes with scores as their only results, so that none is taken for a class confidence."""
+    class_ids = [SCORE_PREFIX + name for name in names]
+    return _encode(kit, header, detections, (zip(class_ids, row, strict=True) for row in scores.tolist()))
+
+
+def decode_scores(message: Message, names: Sequence[str]) -> Scores:
+    """Return the named scores of what `encode_scores` made."""
+    rows = [
+        {result.hypothesis.class_id: result.hypothesis.score for result in detection.results}
+        for detection in message.detections
+    ]
+    return np.array([[row[SCORE_PREFIX + name] for name in names] for row in rows]).reshape(-1, len(names))
+
+
+def _decode_detection(detection: Message) -> Detection:
+    bbox, position = detection.bbox, detection.bbox.center.position
+    best = max(detection.results, key=lambda result: result.hypothesis.score, default=None)
+    box = Box(position.x, position.y, bbox.size_x, bbox.size_y, bbox.center.theta)
+    return Detection(detection.id, best.hypothesis.class_id if best else "", box)
+
+
+def _encode(
+    kit: MessageKit,
+    header: Message,
+    detections: Sequence[Detection],
+    results: Iterable[Iterable[tuple[str, float]]],
+) -> Message:
+    detection_type = kit.types["vision_msgs/msg/Detection2D"]
+    result_type = kit.types["vision_msgs/msg/ObjectHypothesisWithPose"]
+    hypothesis_type = kit.types["vision_msgs/msg/ObjectHypothesis"]
+    pose = _no_pose(kit)  # shared, because making one for each result would be most of the work
+    encoded = [
+        detection_type(
+            header=header,
+            results=[
+                result_type(hypothesis=hypothesis_type(class_id=class_id, score=score), pose=pose)
+                for class_id, score in own_results
+            ],
+            bbox=_encode_box(kit, detection.box),
+            id=detection.id,
+        )
+        for detection, own_results in zip(detections, results, strict=True)
+    ]
+    return kit.types[DETECTIONS](header=header, detections=encoded)
+
+
+def _encode_box(kit: MessageKit, box: Box) -> Message:
+    position = kit.types["vision_msgs/msg/Point2D"](x=float(box.center_x), y=float(box.center_y))
+    center = kit.types["vision_msgs/msg/Pose2D"](position=position, theta=float(box.theta_rad))
+    box_type = kit.types["vision_msgs/msg/BoundingBox2D"]
+    return box_type(center=center, size_x=float(box.width), size_y=float(box.height))
+
+
+def _no_pose(kit: MessageKit) -> Message:
+    pose = kit.types["geometry_msgs/msg/Pose"](
+        position=kit.types["geometry_msgs/msg/Point"](x=0.0, y=0.0, z=0.0),
+        orientation=kit.types["geometry_msgs/msg/Quaternion"](x=0.0, y=0.0, z=0.0, w=1.0),
+    )
+    return kit.types["geometry_msgs/msg/PoseWithCovariance"](pose=pose, covariance=np.zeros(36))

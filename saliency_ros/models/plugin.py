@@ -1,0 +1,35 @@
+"""Models from other packages, held to the rules that ours keep."""
+
+from typing import Any
+
+import numpy as np
+
+from saliency_ros.arrays import Map, Rgb
+from saliency_ros.camera import Camera
+from saliency_ros.errors import ModelError
+from saliency_ros.models.base import Model, checked_rgb
+
+
+class Plugin(Model):
+    """Wraps any callable model, so that a wrong map is an error and never a wrong score."""
+
+    def __init__(self, name: str, model: Any) -> None:
+        self._name, self._model = name, model
+
+    def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:
+        rgb = checked_rgb(rgb)
+        saliency = np.asarray(self._model(rgb, stamp_ns=stamp_ns, camera=camera), np.float32)
+        if saliency.shape != rgb.shape[:2]:
+            raise ModelError(f"{self._name} gave a map of shape {saliency.shape}, not {rgb.shape[:2]}")
+        if not 0 <= saliency.min() <= saliency.max() <= 1:
+            raise ModelError(
+                f"{self._name} gave values from {saliency.min():g} to {saliency.max():g}, not within [0, 1]"
+            )
+        return np.abs(saliency, order="C")  # a new array, and without -0.0, whose bits do not sort
+
+    def reset(self) -> None:
+        if hasattr(self._model, "reset"):
+            self._model.reset()
+
+    def compute(self, rgb: Rgb) -> Map:
+        return self(rgb)

@@ -1,0 +1,117 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import cv2
+import numpy as np
+import pytest
+from support.inputs import noise, read_rgb, small_frame
+
+from saliency_ros import create_model, model_names
+from saliency_ros.errors import FrameError, SettingError
+from saliency_ros.models.registry import DEFAULT_MODELS, model_class
+from saliency_ros.models.selection import choose_models
+from saliency_ros.settings import settings_of
+
+SEEING = [name for name in model_names() if model_class(name).looks_at_picture]
+
+
+def assert_is_map(saliency, shape):
+    assert (saliency.shape, saliency.dtype) == (shape, np.float32)
+    assert saliency.flags.c_contiguous
+    assert saliency.flags.writeable
+    assert 0 <= saliency.min() <= saliency.max() <= 1
+    assert not np.signbit(saliency).any()
+
+
+@pytest.mark.parametrize("name", DEFAULT_MODELS)
+def test_correlates_with_every_reference_map(name, real_data, kitti):
+    references = sorted((real_data / "reference" / "maps" / name).glob("*.png"))
+    assert len(references) == 10
+    for path in references:
+        ours = create_model(name)(read_rgb(kitti / "training" / "image_2" / path.name))
+        assert np.corrcoef(ours.ravel(), cv2.imread(str(path), 0).ravel())[0, 1] >= 0.999, path.name
+
+
+@pytest.mark.parametrize("name", model_names())
+def test_any_size_gives_a_map_of_that_size(name):
+    sizes = np.random.default_rng(1).integers(1, 300, (8, 2)).tolist()
+    for height, width in [(1, 1), (1, 2), (2, 1), (3, 3), (1, 3000), (2000, 2), (720, 1280), *sizes]:
+        assert_is_map(create_model(name)(noise(height, width)), (height, width))
+
+
+@pytest.mark.parametrize("name", SEEING)
+@pytest.mark.parametrize("colour", [(0, 0, 0), (128, 128, 128), (255, 255, 255), (200, 30, 90)])
+def test_uniform_frame_gives_zeros(name, colour):
+    assert not create_model(name)(np.full((90, 160, 3), colour, np.uint8)).any()
+
+
+@pytest.mark.parametrize("name", model_names())
+def test_stripes_grey_and_one_odd_pixel_give_valid_maps(name):
+    stripes, speck = np.zeros((2, 150, 200, 3), np.uint8)
+    stripes[:, ::2], speck[70, 90] = 255, 1
+    for rgb in (stripes, stripes.transpose(1, 0, 2), speck, noise(150, 200)[..., [0, 0, 0]]):
+        assert_is_map(create_model(name)(rgb), rgb.shape[:2])
+
+
+@pytest.mark.parametrize("name", model_names())
+def test_threads_and_memory_layout_do_not_change_the_map(name):
+    model, (rgb, _) = create_model(name), small_frame(0)
+    expected, original = model(rgb), rgb.copy()
+    with ThreadPoolExecutor(4) as pool:
+        for saliency in pool.map(model, [rgb, np.asfortranarray(rgb), rgb[..., ::-1].copy()[..., ::-1]] * 3):
+            assert np.array_equal(saliency, expected)
+            assert not np.shares_memory(saliency, expected)
+    assert np.array_equal(rgb, original)
+
+
+@pytest.mark.parametrize("name", model_names())
+def test_settings_work_at_their_limits(name):
+    rgb = small_frame(0)[0][:60, 150:250]
+    for key, setting in settings_of(model_class(name)).items():
+        for value in setting.limits or setting.choices:
+            assert_is_map(create_model(name, **{key: value})(rgb), rgb.shape[:2])
+
+
+@pytest.mark.parametrize(
+    "picture", [np.zeros((9, 9), np.uint8), np.zeros((9, 9, 3)), np.zeros((0, 9, 3), np.uint8), None]
+)
+def test_other_arrays_are_refused(picture):
+    with pytest.raises(FrameError):
+        create_model("sr")(picture)
+
+
+def test_oversized_frame_is_refused():
+    with pytest.raises(FrameError, match="limit"):
+        create_model("sr")(np.broadcast_to(np.uint8(0), (20_000, 20_000, 3)))
+
+
+def test_gaussian_is_centred_with_a_quarter_of_each_side():
+    saliency = create_model("gaussian")(noise(101, 201))
+    assert saliency[50, 100] == 1
+    assert saliency[50, 150] == pytest.approx(np.exp(-0.5 * (50 / 50.25) ** 2))
+    assert saliency[25, 100] == pytest.approx(np.exp(-0.5 * (25 / 25.25) ** 2))
+
+
+def test_a_retuned_model_takes_a_name_of_its_own():
+    plain, wide = choose_models(["gaussian", "wide"], {"wide.base": "gaussian", "wide.sigma_x": "0.5"})
+    assert (plain.settings["sigma_x"], wide.settings["sigma_x"]) == (0.25, 0.5)
+    assert choose_models(["wide"], wide.assignments()) == [wide]
+
+
+@pytest.mark.parametrize(
+    ("names", "assignments", "message"),
+    [
+        (["itti"], {}, "unknown model 'itti'; valid models: itti_koch, gbvs"),
+        ([], {}, "no model"),
+        (["sr", "sr"], {}, "twice"),
+        (["gaussian"], {"gaussian.sigma": 1}, "valid settings: gaussian.sigma_x"),
+        (["gaussian"], {"gaussian.sigma_x": "nan"}, "must be a number from"),
+        (["gaussian"], {"gaussian.sigma_x": True}, "must be a number from"),
+        (["gaussian"], {"gaussian.sigma_x": 0}, "from 0.01 to 10"),
+        (["sr"], {"size": 1}, "<model>.<setting>"),
+        (["sr"], {"sr.base": "bms"}, "another name"),
+        (["My-sr"], {"My-sr.base": "sr"}, "must match"),
+    ],
+)
+def test_bad_choices_name_their_cause(names, assignments, message):
+    with pytest.raises(SettingError, match=message):
+        choose_models(names, assignments)
