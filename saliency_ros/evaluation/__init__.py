@@ -1,0 +1,1 @@
+"""Metrics, the runner that saves them, and statistics over the saved rows."""

@@ -1,0 +1,33 @@
+"""The files in a folder of results."""
+
+from pathlib import Path
+
+RESULTS_FORMAT = 1
+
+RUN = "run.json"
+JOURNAL = "progress.jsonl"  # only while a run is unfinished
+FRAMES = "frames.csv"
+OBJECTS = "objects.csv"
+BASELINE_FRAMES = "baseline_frames.csv"
+BASELINE_OBJECTS = "baseline_objects.csv"
+PICTURES = "report_pictures"
+PICTURE_LIST = f"{PICTURES}/list.csv"
+REPORT = "report.html"
+
+# Made from the files above, each as <name>.csv.
+TABLES = ("salient_objects", "found", "tests", "tukey", "nemenyi")
+
+OWN_FILES = (
+    *(RUN, JOURNAL, FRAMES, OBJECTS, BASELINE_FRAMES, BASELINE_OBJECTS, PICTURES, REPORT),
+    *(f"{table}.csv" for table in TABLES),
+)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file so that a reader, or a run that is killed, never sees half of it."""
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,78 @@
+"""Reads saved rows."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from saliency_ros.errors import OutputError
+from saliency_ros.evaluation import layout
+from saliency_ros.evaluation.csv_text import unguard
+from saliency_ros.evaluation.protocols import PROTOCOLS, StudyProtocol
+from saliency_ros.evaluation.run_record import RunRecord
+
+_TEXT_COLUMNS = ("sequence", "frame", "model", "object_id", "class", "role")
+_EXACT_COLUMNS = {
+    "index": "int64",
+    "stamp_ns": "int64",
+    "pixels": "int64",
+    "rank": "int64",
+    "counted": "bool",
+}
+_CHUNK_ROWS = 20_000
+
+
+def read_chunks(path: Path, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
+    """Yield a result file in pieces, so that a long run needs no more memory than a short one."""
+    dtypes = defaultdict(lambda: "float64", {**dict.fromkeys(_TEXT_COLUMNS, "object"), **_EXACT_COLUMNS})
+    try:
+        with pd.read_csv(
+            path,
+            usecols=columns,
+            dtype=dtypes,
+            keep_default_na=False,
+            na_values=[""],
+            chunksize=_CHUNK_ROWS,
+        ) as chunks:
+            for chunk in chunks:
+                for name in chunk.columns.intersection(_TEXT_COLUMNS):
+                    stored = chunk[name].fillna("")
+                    chunk[name] = stored.map({text: unguard(text) for text in stored.unique()})
+                yield chunk
+    except (OSError, ValueError) as error:
+        raise OutputError(f"cannot read {path}: {error}") from error
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    """Return a whole result file."""
+    return pd.concat(read_chunks(path), ignore_index=True)
+
+
+class Results:
+    """A folder of results."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.record = RunRecord.load(folder)
+        self.models: list[str] = list(self.record.settings["models"])
+        self.protocol: StudyProtocol = PROTOCOLS[self.record.settings["protocol"]]
+
+    @cached_property
+    def frames(self) -> pd.DataFrame:
+        """A row for each frame and model."""
+        return read_table(self.folder / layout.FRAMES)
+
+    @cached_property
+    def baseline_frames(self) -> pd.DataFrame:
+        """A row for each frame and baseline."""
+        return read_table(self.folder / layout.BASELINE_FRAMES)
+
+    def objects(self, columns: Sequence[str], *, baselines: bool = False) -> Iterator[pd.DataFrame]:
+        """Yield the rows of the objects, in pieces."""
+        return read_chunks(self.folder / (layout.BASELINE_OBJECTS if baselines else layout.OBJECTS), columns)
+
+    def per_frame(self, metric: str) -> pd.DataFrame:
+        """Return a metric with a column for each model, for the frames where all models have it."""
+        return self.frames.pivot(index="index", columns="model", values=metric)[self.models].dropna()

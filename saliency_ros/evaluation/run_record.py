@@ -1,0 +1,66 @@
+"""run.json: what was run, on what, and what was skipped."""
+
+import json
+import platform
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numba
+import numpy as np
+
+from saliency_ros import __version__
+from saliency_ros.errors import OutputError
+from saliency_ros.evaluation import layout
+from saliency_ros.sources.base import SourceInfo
+
+
+def _versions() -> dict[str, str]:
+    libraries = {module.__name__: str(module.__version__) for module in (np, cv2, numba)}
+    return {"saliency_ros": __version__, "python": platform.python_version(), **libraries}
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    """`settings` holds `command`, `protocol`, and `models`, each with its `base` and `settings`."""
+
+    settings: dict[str, Any]
+    input: SourceInfo
+    versions: dict[str, str] = field(default_factory=_versions)
+    complete: bool = False
+    frames_evaluated: int = 0
+    skipped: list[dict[str, str]] = field(default_factory=list)  # sequence, frame, reason
+
+    def difference(self, other: "RunRecord") -> str | None:
+        """Name what would make the two runs' rows differ, if anything."""
+        if self.input.fingerprint != other.input.fingerprint:
+            return "another input"
+        if self.versions["saliency_ros"] != other.versions["saliency_ros"]:
+            return "another version of saliency_ros"
+        # As text, because the order of the models is the order of the rows.
+        changed = [
+            key
+            for key in self.settings | other.settings
+            if json.dumps(self.settings.get(key)) != json.dumps(other.settings.get(key))
+        ]
+        return f"other settings ({', '.join(changed)})" if changed else None
+
+    def save(self, folder: Path) -> None:
+        """Write run.json."""
+        fields = {"format": layout.RESULTS_FORMAT, **asdict(self)}
+        layout.write_whole(folder / layout.RUN, json.dumps(fields, indent=2).encode() + b"\n")
+
+    @classmethod
+    def load(cls, folder: Path) -> "RunRecord":
+        """Read run.json."""
+        path = folder / layout.RUN
+        if not path.is_file():
+            raise OutputError(f"{folder} is not a folder of results: it has no {layout.RUN}")
+        try:
+            fields = json.loads(path.read_bytes())
+            if (version := fields.pop("format")) > layout.RESULTS_FORMAT:
+                raise OutputError(f"{path} has format {version}; upgrade saliency_ros to read it")
+            return cls(**fields | {"input": SourceInfo(**fields["input"])})
+        except (ValueError, TypeError, KeyError, AttributeError) as error:
+            raise OutputError(f"{path} is damaged or not from saliency_ros: {error!r}") from error
