@@ -1,0 +1,1 @@
+"""The `saliency` command and the node executable: the only places that print or exit."""

@@ -1,0 +1,36 @@
+"""Runs a command, and turns expected failures into one line and an exit status."""
+
+import importlib
+import logging
+import signal
+import sys
+from collections.abc import Sequence
+from types import FrameType
+
+from saliency_ros.cli.arguments import build_parser
+from saliency_ros.cli.process import quieten_opencv, report_failure
+from saliency_ros.errors import SaliencyError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Return 0 on success, 1 on failure, 2 for a bad setting, and 130 when interrupted."""
+    quieten_opencv()
+    logging.basicConfig(format="warning: %(message)s")
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
+    try:
+        arguments = build_parser().parse_args(argv)
+        importlib.import_module(f"saliency_ros.cli.commands.{arguments.command}").run(arguments)
+    except (SaliencyError, OSError) as error:
+        return report_failure("saliency", error)
+    except KeyboardInterrupt:
+        print("saliency: interrupted", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _interrupt(_number: int, _frame: FrameType | None) -> None:
+    # `ros2 launch` sends a second signal, which must not cut the clean-up short.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt

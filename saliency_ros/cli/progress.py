@@ -1,0 +1,27 @@
+"""Progress on standard error."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from tqdm import tqdm
+from tqdm.contrib.logging import logging_redirect_tqdm
+
+
+@contextmanager
+def progress_bar(description: str, total: int | None, *, done: int = 0, unit: str = "frame") -> Iterator[Any]:
+    """Yield a bar. In a log, as under `ros2 launch`, it is a whole line every few seconds."""
+    options = {"desc": description, "total": total, "initial": done, "unit": unit, "unit_scale": unit == "B"}
+    if sys.stderr.isatty():
+        with tqdm(**options) as bar, logging_redirect_tqdm():
+            yield bar
+    else:
+        with tqdm(**options, file=_Lines(), mininterval=3, ascii=True) as bar:
+            yield bar
+
+
+class _Lines:
+    def write(self, text: str) -> None:
+        if text.strip():
+            print(text.strip(), file=sys.stderr, flush=True)

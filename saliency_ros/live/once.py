@@ -1,0 +1,30 @@
+"""Work that several threads may need and only the first does."""
+
+import threading
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from saliency_ros.errors import FrameError
+
+_Value = TypeVar("_Value")
+
+
+class Once(Generic[_Value]):
+    """Decodes a message when it is first needed. A bad one is reported once, and then is None."""
+
+    def __init__(self, make: Callable[[], _Value], on_error: Callable[[FrameError], None]) -> None:
+        self._make: Callable[[], _Value] | None = make
+        self._on_error = on_error
+        self._lock = threading.Lock()
+        self.value: _Value | None = None  # stays None until `get` has made it
+
+    def get(self) -> _Value | None:
+        """Return the value, waiting if another thread is making it."""
+        with self._lock:
+            make, self._make = self._make, None  # which also lets go of the message
+            if make:
+                try:
+                    self.value = make()
+                except FrameError as error:
+                    self._on_error(error)
+            return self.value

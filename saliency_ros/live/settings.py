@@ -1,0 +1,102 @@
+"""The node's parameters."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from saliency_ros.attention.ignore import IgnoreMask
+from saliency_ros.attention.scores import THRESHOLDS, score_names
+from saliency_ros.errors import SettingError
+from saliency_ros.labels import LABEL_CODINGS
+from saliency_ros.messages.images import MAP_ENCODINGS
+from saliency_ros.models.registry import DEFAULT_MODELS, split_names
+from saliency_ros.models.selection import ModelChoice, choose_models
+from saliency_ros.pictures import AUTOMATIC_DEPTH
+from saliency_ros.settings import Setting, parse_settings, setting
+
+_MARGIN = (0, 0.99)
+_MAX_THRESHOLDS = 16
+_THRESHOLD = Setting(0.5, "", limits=(0, 1))
+
+# Parameters that are lists: default and meaning.
+LISTS = {
+    "models": (list(DEFAULT_MODELS), "The models to run. Each has its own topics and thread."),
+    "thresholds": (list(THRESHOLDS), "Levels from 0 to 1, each of which gives an ops score."),
+}
+READ_ONLY = ("autostart", "image_transport", "reliability")
+
+
+@dataclass(frozen=True, kw_only=True)
+class NodeSettings:
+    """The parameters that are single values."""
+
+    map_encoding: str = setting("mono8", "Encoding of the maps.", choices=MAP_ENCODINGS)
+    label_encoding: str = setting("kitti", "How `instances` codes its objects.", choices=LABEL_CODINGS)
+    image_transport: str = setting(
+        "raw", "Whether to read `image` or `image/compressed`.", choices=["raw", "compressed"]
+    )
+    reliability: str = setting(
+        "auto",
+        "QoS of the image input; auto follows the camera.",
+        choices=["auto", "reliable", "best_effort"],
+    )
+    bit_depth: int = setting(
+        AUTOMATIC_DEPTH,
+        "Bits that the sensor fills in 16-bit images; 0 tells from each frame.",
+        limits=(0, 16),
+    )
+    stamp_tolerance_ms: float = setting(
+        0.0, "How far the stamp of objects may lie from their image's.", limits=(0, 1000)
+    )
+    history_frames: int = setting(60, "Frames kept for objects that come late.", limits=(1, 1000))
+    history_mb: int = setting(400, "Memory for those frames and their maps.", limits=(1, 100_000))
+    region_budget: float = setting(0.1, "Share of the frame that the regions may cover.", limits=(0.001, 1))
+    max_regions: int = setting(16, "Most regions in a frame.", limits=(1, 1000))
+    ignore_mask: str = setting("", "Path of a picture that is white where nothing is salient.")
+    ignore_top: float = setting(0.0, "Share of the height to ignore at the top.", limits=_MARGIN)
+    ignore_bottom: float = setting(0.0, "Share of the height to ignore at the bottom.", limits=_MARGIN)
+    ignore_left: float = setting(0.0, "Share of the width to ignore on the left.", limits=_MARGIN)
+    ignore_right: float = setting(0.0, "Share of the width to ignore on the right.", limits=_MARGIN)
+    camera_timeout_s: float = setting(2.0, "Silence after which the camera is stale.", limits=(0.1, 3600))
+    autostart: bool = setting(True, "Configure and activate at once; false waits for a lifecycle manager.")
+
+
+@dataclass(frozen=True)
+class Configuration:
+    """All parameters, checked. A change replaces the whole, so that no thread sees half of one."""
+
+    settings: NodeSettings
+    models: Sequence[ModelChoice]
+    thresholds: tuple[float, ...]
+    ignore: IgnoreMask
+
+    @classmethod
+    def from_parameters(cls, values: Mapping[str, object]) -> "Configuration":
+        """Check parameters by name; those left out take their defaults."""
+        single = {name: value for name, value in values.items() if "." not in name and name not in LISTS}
+        settings = NodeSettings(**parse_settings(NodeSettings, single))
+        if 0 < settings.bit_depth < 8:
+            raise SettingError(f"bit_depth must be 0 or from 8 to 16, not {settings.bit_depth}")
+        names = [str(name) for name in _as_list(values.get("models", DEFAULT_MODELS))]
+        ignore = IgnoreMask(
+            settings.ignore_mask,
+            top=settings.ignore_top,
+            bottom=settings.ignore_bottom,
+            left=settings.ignore_left,
+            right=settings.ignore_right,
+        )
+        models = choose_models(names, {name: value for name, value in values.items() if "." in name})
+        return cls(settings, models, _thresholds(_as_list(values.get("thresholds", THRESHOLDS))), ignore)
+
+
+def _as_list(value: object) -> list[object]:
+    if isinstance(value, str):
+        return list(split_names(value))
+    return list(value) if isinstance(value, Sequence) else [] if value is None else [value]
+
+
+def _thresholds(given: list[object]) -> tuple[float, ...]:
+    levels = tuple(abs(float(_THRESHOLD.parse("each of thresholds", level))) for level in given)
+    names = score_names(levels)
+    if not 1 <= len(levels) <= _MAX_THRESHOLDS or len(set(names)) < len(names):
+        raise SettingError(f"thresholds must be 1 to {_MAX_THRESHOLDS} different levels, not {list(levels)}")
+    return levels

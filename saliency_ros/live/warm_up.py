@@ -1,0 +1,23 @@
+"""Runs every kernel once, so that no camera frame waits for a compiler."""
+
+import numpy as np
+
+from saliency_ros.attention.objects import locate_objects
+from saliency_ros.attention.scores import score_objects
+from saliency_ros.frame import Box, Detection, LabelImage
+from saliency_ros.labels import PLAIN
+from saliency_ros.models.base import Model
+
+_SHAPE = (375, 1242)
+
+
+def warm_up(model: Model) -> None:
+    """Take a made-up frame with both kinds of objects through the model and the scores."""
+    rgb = np.random.default_rng(0).integers(0, 256, (*_SHAPE, 3), dtype=np.uint8)
+    saliency = model(rgb, stamp_ns=0)
+    model.reset()
+    for labels in (
+        LabelImage(np.eye(*_SHAPE, dtype=np.uint16), PLAIN),
+        (Detection("", "", Box(9, 9, 4, 4)),),
+    ):
+        score_objects(saliency, locate_objects(labels, _SHAPE))

@@ -1,0 +1,155 @@
+"""One model on a thread of its own, so that a slow one never holds up a fast one."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from saliency_ros.arrays import Map
+from saliency_ros.live.health import Level, Meter, Status
+from saliency_ros.live.history import Capture, ScoreJob
+from saliency_ros.live.outputs import FRAME_OUTPUTS, Outlet, Output, frame_message, objects_message
+from saliency_ros.live.settings import Configuration
+from saliency_ros.live.warm_up import warm_up
+from saliency_ros.models.base import Model
+from saliency_ros.models.selection import ModelChoice
+
+_MAX_JOBS = 64
+
+
+class ModelWorker:
+    """Takes the newest frame, then objects whose map it has, and only then maps that it had dropped."""
+
+    def __init__(
+        self,
+        choice: ModelChoice,
+        outlet: Outlet,
+        configuration: Callable[[], Configuration],
+        warn: Callable[[str, str], None],
+    ) -> None:
+        self.choice = choice
+        self.is_ready = False
+        self.outlet, self._configuration, self._warn = outlet, configuration, warn
+        self._model: Model | None = None
+        self._epoch = 0
+        self._map_key = object()  # not `self`, which would tie kept frames into a cycle
+        self._meter = Meter()
+        self._error = ""
+        self._changed = threading.Condition()
+        self._newest: Capture | None = None
+        self._jobs: deque[ScoreJob] = deque()
+        self._stopped = False
+        threading.Thread(target=self._run, name=f"saliency {choice.name}", daemon=True).start()
+
+    def offer_frame(self, capture: Capture) -> None:
+        """Make this the next frame, if anyone wants what follows from it."""
+        if any(map(self.outlet.is_heard, FRAME_OUTPUTS)):
+            with self._changed:
+                if self._newest:
+                    self._meter.count("dropped")
+                self._newest = capture
+                self._changed.notify()
+
+    def offer_job(self, job: ScoreJob) -> None:
+        """Have these objects scored, if anyone wants the scores."""
+        if self.outlet.is_heard(Output.OBJECTS):
+            with self._changed:
+                self._jobs.append(job)
+                if len(self._jobs) > _MAX_JOBS:
+                    self._jobs.popleft()
+                    self._meter.count("unmatched")
+                self._changed.notify()
+
+    def stop(self) -> None:
+        """Take no more work. The thread ends when the model returns."""
+        with self._changed:
+            self._stopped = True
+            self._changed.notify()
+
+    def status(self) -> Status:
+        """Sum up the period since the last call."""
+        period = self._meter.close_period()
+        values = period.values("frames", "dropped", "scored", "unmatched", "errors") | period.latencies_ms
+        if not self.is_ready:
+            level, message = Level.WARN, "warming up"
+        elif period.recent["errors"] or self._error:
+            level, message = Level.ERROR, self._error or "failed on some frames"
+        elif period.recent["dropped"] > period.recent["frames"] / 10:
+            level, message = Level.WARN, "cannot keep up with the camera, and takes the newest frame"
+        else:
+            level, message = (
+                Level.OK,
+                "running" if any(map(self.outlet.is_heard, Output)) else "idle: no listener",
+            )
+        return Status(self.choice.name, level, message, values)
+
+    def _run(self) -> None:
+        self._attempt(self._prepare)
+        self.is_ready = True
+        while tasks := self._next_tasks():
+            while tasks:
+                self._attempt(tasks.pop(0))
+
+    def _attempt(self, task: Callable[[], None]) -> None:
+        try:
+            task()
+        except Exception as error:  # noqa: BLE001 (whatever one model does, the others go on)
+            self._error = f"{type(error).__name__}: {error}"
+            self._meter.count("errors")
+            self._warn(self.choice.name, f"{self.choice.name} failed: {self._error}")
+
+    def _prepare(self) -> None:
+        self._model = self.choice.create()
+        warm_up(self._model)
+
+    def _next_tasks(self) -> list[Callable[[], None]]:
+        with self._changed:
+            while not self._stopped:
+                newest, self._newest = self._newest, None
+                cheap = [
+                    job for job in self._jobs if job.capture is newest or self._map_key in job.capture.maps
+                ]
+                waiting = deque(job for job in self._jobs if job not in cheap)
+                self._jobs = deque(job for job in waiting if not job.capture.expired)
+                self._meter.count("unmatched", len(waiting) - len(self._jobs))
+                if not newest and not cheap and self._jobs:
+                    cheap = [self._jobs.pop()]
+                tasks: list[Callable[[], None]] = [partial(self._serve, newest)] if newest else []
+                if tasks := tasks + [partial(self._score, job) for job in cheap]:
+                    return tasks
+                self._changed.wait()
+        return []
+
+    def _serve(self, capture: Capture) -> None:
+        rgb, saliency = capture.rgb.get(), self._map_of(capture)
+        if rgb is None or saliency is None:
+            return
+        configuration = self._configuration()
+        for output in filter(self.outlet.is_heard, FRAME_OUTPUTS):
+            message = frame_message(output, self.outlet.kit, capture.header, rgb, saliency, configuration)
+            self.outlet.publish(output, message)
+        self._meter.count("frames", since_s=capture.received_s)
+
+    def _score(self, job: ScoreJob) -> None:
+        objects = job.objects.get()
+        saliency = self._map_of(job.capture) if objects else None
+        if objects is None or saliency is None:
+            self._meter.count("unmatched")
+            return
+        message = objects_message(self.outlet.kit, job.header, objects, saliency, self._configuration())
+        self.outlet.publish(Output.OBJECTS, message)
+        self._meter.count("scored")
+
+    def _map_of(self, capture: Capture) -> Map | None:
+        saliency, rgb = capture.maps.get(self._map_key), capture.rgb.get()
+        if saliency is not None or rgb is None or self._model is None:
+            return saliency
+        if capture.epoch > self._epoch:
+            self._epoch = capture.epoch
+            self._model.reset()
+        saliency = self._model(rgb, stamp_ns=capture.stamp_ns, camera=capture.camera)
+        self._error = ""
+        self._configuration().ignore.apply(saliency)
+        if self.outlet.is_heard(Output.OBJECTS):
+            capture.maps[self._map_key] = saliency
+        return saliency

@@ -1,0 +1,35 @@
+"""Statuses as /diagnostics."""
+
+from collections.abc import Iterable
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rclpy.node import Node
+
+from saliency_ros.live.health import Status
+
+TOPIC = "/diagnostics"
+
+
+class Diagnostics:
+    """Publishes statuses under the node's full name, so that two cameras stay apart."""
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._publisher = node.create_publisher(DiagnosticArray, TOPIC, 10)
+
+    def publish(self, statuses: Iterable[Status]) -> None:
+        """Send one array."""
+        name = self._node.get_fully_qualified_name().lstrip("/")
+        message = DiagnosticArray()
+        message.header.stamp = self._node.get_clock().now().to_msg()
+        message.status = [
+            DiagnosticStatus(
+                level=bytes([status.level]),
+                name=f"{name}: {status.part}",
+                message=status.message,
+                hardware_id=name,
+                values=[KeyValue(key=key, value=str(value)) for key, value in status.values.items()],
+            )
+            for status in statuses
+        ]
+        self._publisher.publish(message)

@@ -1,0 +1,93 @@
+"""Subscriptions that hear any publisher."""
+
+from collections.abc import Callable
+from typing import Any
+
+# rclpy.node is the one module that has SubscriptionEventCallbacks from Humble on.
+from rclpy.node import Node, SubscriptionEventCallbacks
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+
+from saliency_ros.messages.kit import Message
+from saliency_ros.ros.kit import KIT
+from saliency_ros.ros.transport import LARGE_FRAME_CURE
+
+
+class Input:
+    """A subscription that is reliable unless a publisher is not.
+
+    A reliable one hears nothing from a best-effort publisher, and a best-effort one loses large frames that a
+    reliable publisher would have sent again.
+    """
+
+    def __init__(
+        self,
+        node: Node,
+        topic: str,
+        kind: str,
+        callback: Callable[[Message], None],
+        *,
+        depth: int,
+        reliability: str = "auto",
+        on_lost: Callable[[int], None] | None = None,
+    ) -> None:
+        self._node, self._given_topic, self._kind, self._callback = node, topic, kind, callback
+        self._depth, self._reliability, self._on_lost = depth, reliability, on_lost
+        self.topic: str = node.resolve_topic_name(topic)
+        self._publishers: list[Any] = []
+        self._subscription: Any = None
+        self._is_reliable = reliability != "best_effort"
+        self.follow_publishers()
+
+    def follow_publishers(self) -> None:
+        """Look at who publishes, and subscribe anew if that calls for another reliability."""
+        self._publishers = self._node.get_publishers_info_by_topic(self.topic)
+        if self._reliability == "auto" and self._publishers and self._is_reliable == self._has_best_effort():
+            self._is_reliable = not self._is_reliable
+            self.close()
+        if self._subscription is None:
+            self._subscribe()
+
+    def close(self) -> None:
+        """Stop listening."""
+        if self._subscription is not None:
+            self._node.destroy_subscription(self._subscription)
+            self._subscription = None
+
+    def mismatch(self) -> str | None:
+        """Say why a publisher that is there cannot be heard, if so."""
+        for publisher in self._publishers:
+            if publisher.topic_type != self._kind:
+                return f"{self.topic} carries {publisher.topic_type}, not {self._kind}"
+        if self._is_reliable and self._has_best_effort():
+            return f"{self.topic} is published best-effort, but reliability is reliable; set it to auto"
+        return None
+
+    def explain_silence(self) -> str:
+        """Give the likeliest reason why nothing arrives."""
+        if not self._publishers:
+            return f"nothing publishes {self.topic}"
+        quiet = f"{self.topic} has a publisher, but nothing arrives"
+        return self.mismatch() or (quiet if self._is_reliable else f"{quiet}. {LARGE_FRAME_CURE}")
+
+    def explain_loss(self) -> str:
+        """Give the likeliest reason why some messages do not arrive."""
+        return "they come faster than the transport carries them" if self._is_reliable else LARGE_FRAME_CURE
+
+    def _has_best_effort(self) -> bool:
+        return any(info.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT for info in self._publishers)
+
+    def _subscribe(self) -> None:
+        policy = ReliabilityPolicy.RELIABLE if self._is_reliable else ReliabilityPolicy.BEST_EFFORT
+        on_lost = self._on_lost
+        # The default callback would warn of a mismatch that `follow_publishers` is about to mend.
+        events = SubscriptionEventCallbacks(
+            message_lost=(lambda event: on_lost(event.total_count_change)) if on_lost else None,
+            use_default_callbacks=False,
+        )
+        self._subscription = self._node.create_subscription(
+            KIT.types[self._kind],
+            self._given_topic,
+            self._callback,
+            QoSProfile(depth=self._depth, reliability=policy),
+            event_callbacks=events,
+        )

@@ -1,0 +1,55 @@
+"""The logic of the launch files, as plain functions that need neither `launch` nor rclpy."""
+
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from saliency_ros.errors import NodeError, SettingError
+from saliency_ros.models.registry import split_names
+
+_MODULES = {"saliency": "saliency_ros", "saliency_node": "saliency_ros.cli.saliency_node"}
+
+
+def executable(name: str, environment: Mapping[str, str] = os.environ) -> list[str]:
+    """Return the command for one of our programs: colcon's, which knows its Python, or else pip's module."""
+    for prefix in filter(None, environment.get("AMENT_PREFIX_PATH", "").split(os.pathsep)):
+        if (installed := Path(prefix, "lib", "saliency_ros", name)).is_file():
+            return [str(installed)]
+    return [sys.executable, "-m", _MODULES[name]]
+
+
+def replay_command(arguments: Mapping[str, str]) -> list[str]:
+    """Return the command for the arguments of kitti_eval.launch.py."""
+    options = [f"--{name}={arguments[name]}" for name in ("out", "models", "protocol") if arguments.get(name)]
+    overwrite = arguments.get("overwrite", "false").lower()
+    if overwrite not in ("true", "false"):
+        raise SettingError(f"overwrite must be true or false, not {overwrite!r}")
+    flags = ["--overwrite"] if overwrite == "true" else []
+    given = ["--", arguments["input"]] if arguments.get("input") else []
+    return [*executable("saliency"), "replay", *options, *flags, *given]
+
+
+def node_parameters(arguments: Mapping[str, str]) -> list[str | dict[str, object]]:
+    """Return the parameter file of saliency.launch.py, and after it the arguments that override it."""
+    file = Path(arguments["params_file"]).expanduser()
+    if not file.is_file():  # launch_ros would only warn, and run with other settings
+        raise SettingError(f"params_file {file} does not exist")
+    overrides: dict[str, object] = {}
+    if names := split_names(arguments.get("models", "")):
+        overrides["models"] = names
+    if arguments.get("image_transport"):
+        overrides["image_transport"] = arguments["image_transport"]
+    return [str(file), overrides] if overrides else [str(file)]
+
+
+def node_remappings(arguments: Mapping[str, str]) -> list[tuple[str, str]]:
+    """Return the remappings for the arguments of saliency.launch.py."""
+    topics = ("image", "detections", "instances", "camera_info")
+    return [(topic, arguments[topic]) for topic in topics if arguments.get(topic)]
+
+
+def pass_on_failure(program: str, status: int, *, is_shutting_down: bool) -> None:
+    """Raise if a program failed, which is the only way to make `ros2 launch` exit with a failure."""
+    if status != 0 and not is_shutting_down:
+        raise NodeError(f"{program} ended with status {status}")

@@ -1,0 +1,150 @@
+"""The saliency node: wiring and lifecycle. What it computes is in `live`."""
+
+import time
+from functools import partial
+from typing import Any
+
+from rclpy.clock import Clock, ClockType
+from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
+
+from saliency_ros.live.health import Level, Status
+from saliency_ros.live.pipeline import Pipeline
+from saliency_ros.messages.kit import CAMERA_INFO, COMPRESSED_IMAGE, DETECTIONS, IMAGE
+from saliency_ros.ros import has_vision_msgs
+from saliency_ros.ros.diagnostics import Diagnostics
+from saliency_ros.ros.inputs import Input
+from saliency_ros.ros.outlet import ModelOutlet
+from saliency_ros.ros.parameters import Parameters
+
+NODE_NAME = "saliency"
+_WATCH_PERIOD_S = 0.1
+_WARNING_PERIOD_S = 5.0
+_SLOW_START_S = 2.0
+
+
+class SaliencyNode(LifecycleNode):  # type: ignore[misc]
+    """Configured, it has warm models and their topics. Active, it also listens.
+
+    Spin it with a single-threaded executor; the models have threads of their own.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(NODE_NAME, automatically_declare_parameters_from_overrides=True, **options)
+        self._pipeline: Pipeline | None = None
+        self._inputs: list[Input] = []
+        self._is_active = False
+        self._configured_s = 0.0
+        self._warned_s: dict[str, float] = {}
+        try:
+            self._settings = Parameters(self, self._reconfigure)
+        except BaseException:
+            self.destroy_node()
+            raise
+        self._diagnostics = Diagnostics(self)
+        steady = Clock(clock_type=ClockType.STEADY_TIME)  # simulated time may stand still
+        self.create_timer(_WATCH_PERIOD_S, self._watch, clock=steady)
+        self.create_timer(1.0, self._report, clock=steady)
+        if not has_vision_msgs():
+            self.get_logger().warning(
+                "vision_msgs is missing: detections, instances, objects and regions are off"
+            )
+        if self._settings.configuration.settings.autostart:
+            self.trigger_configure()
+            self.trigger_activate()
+
+    def on_configure(self, _state: Any) -> Any:
+        self._pipeline = Pipeline(self._settings.configuration, partial(ModelOutlet, self), self._warn)
+        self._configured_s = time.monotonic()
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_activate(self, _state: Any) -> Any:
+        self._is_active = True
+        self._watch()
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_deactivate(self, _state: Any) -> Any:
+        self._is_active = False
+        while self._inputs:
+            self._inputs.pop().close()
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_cleanup(self, state: Any) -> Any:
+        if self._pipeline:
+            self._pipeline.close()
+            self._pipeline = None
+        return self.on_deactivate(state)
+
+    on_shutdown = on_error = on_cleanup
+
+    def destroy_node(self) -> None:
+        self.on_cleanup(None)
+        super().destroy_node()
+        # rclpy keeps the state machine, and with it the DDS participant and its shared memory, past the exit.
+        self._state_machine = None
+
+    def _reconfigure(self) -> None:
+        if self._pipeline:
+            self._pipeline.configure(self._settings.configuration)
+
+    def _watch(self) -> None:
+        if self._pipeline is None or not self._is_active:
+            return
+        if not self._inputs and self._pipeline.is_ready:
+            self._subscribe(self._pipeline)
+        elif not self._inputs and time.monotonic() - self._configured_s > _SLOW_START_S:
+            self._configured_s = float("inf")  # said once
+            self.get_logger().info("compiling kernels; later starts use the cache, if it can be written")
+        for subscription in self._inputs:
+            subscription.follow_publishers()
+            if mismatch := subscription.mismatch():
+                self._warn(subscription.topic, mismatch)
+
+    def _subscribe(self, pipeline: Pipeline) -> None:
+        configuration = self._settings.configuration
+        topic, kind = "image", IMAGE
+        if configuration.settings.image_transport == "compressed":
+            topic, kind = self.resolve_topic_name("image") + "/compressed", COMPRESSED_IMAGE
+        # The calibration is a sibling of the image, unless it is remapped itself.
+        is_remapped = self.resolve_topic_name("camera_info") != self.resolve_topic_name(
+            "camera_info", only_expand=True
+        )
+        sibling = self.resolve_topic_name("image").rpartition("/")[0] + "/camera_info"
+        others = [
+            Input(
+                self, "camera_info" if is_remapped else sibling, CAMERA_INFO, pipeline.on_camera_info, depth=1
+            )
+        ]
+        if has_vision_msgs():
+            others.append(Input(self, "detections", DETECTIONS, pipeline.on_detections, depth=32))
+            others.append(Input(self, "instances", IMAGE, pipeline.on_instances, depth=5))
+        # The callback only files a frame, so this queue drains at once, and no drop goes uncounted.
+        reliability = configuration.settings.reliability
+        image = Input(
+            self,
+            topic,
+            kind,
+            pipeline.on_image,
+            depth=5,
+            reliability=reliability,
+            on_lost=pipeline.on_images_lost,
+        )
+        self._inputs = [image, *others]
+        names = ", ".join(choice.name for choice in configuration.models)
+        self.get_logger().info(f"ready: {names} on {image.topic}")
+
+    def _report(self) -> None:
+        if self._pipeline and self._inputs:
+            image = self._inputs[0]
+            statuses = self._pipeline.statuses(image.explain_silence(), image.explain_loss())
+        elif self._is_active:
+            statuses = [Status("camera", Level.STALE, "not subscribed yet: the models are warming up")]
+        else:
+            statuses = [Status("camera", Level.STALE, "not subscribed: the node is not active")]
+        self._diagnostics.publish(statuses)
+
+    def _warn(self, kind: str, text: str) -> None:
+        # rclpy throttles by line of code, so one noisy cause would hide all others.
+        now_s = time.monotonic()
+        if now_s - self._warned_s.get(kind, -_WARNING_PERIOD_S) >= _WARNING_PERIOD_S:
+            self._warned_s[kind] = now_s
+            self.get_logger().warning(text)

@@ -1,0 +1,118 @@
+"""Settings as described, range-checked ROS parameters."""
+
+import difflib
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor, SetParametersResult
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+
+from saliency_ros.errors import SaliencyError
+from saliency_ros.live.settings import LISTS, READ_ONLY, Configuration, NodeSettings
+from saliency_ros.models.registry import model_class, model_names
+from saliency_ros.models.selection import BASE
+from saliency_ros.settings import Setting, settings_of
+
+_OF_ROS = ("use_sim_time", "start_type_description_service", "qos_overrides.")
+
+
+class Parameters:
+    """Declares the parameters of a node that was made with all of its overrides declared.
+
+    Humble has no callback after a change. So the callback before it only checks, and wakes the node's thread,
+    which then reads what was stored and calls `on_change`.
+    """
+
+    def __init__(self, node: Node, on_change: Callable[[], None]) -> None:
+        self._node, self._on_change = node, on_change
+        self._values = self._take_overrides()
+        self._declared: set[str] = set()
+        self._is_declaring = False
+        self.configuration = Configuration.from_parameters(self._values)
+        self._declare_missing()
+        self._changed = node.create_guard_condition(self._apply)
+        node.add_on_set_parameters_callback(self._check)
+
+    def _take_overrides(self) -> dict[str, object]:
+        given = {name: given.value for name, given in self._node.get_parameters_by_prefix("").items()}
+        own = [*LISTS, *settings_of(NodeSettings)]
+        values = {}
+        for name, value in given.items():
+            if name.startswith(_OF_ROS):
+                continue
+            self._node.undeclare_parameter(name)
+            model = name.partition(".")[0]
+            is_model = "." in name and (f"{model}.{BASE}" in given or _resembles(model, model_names()))
+            # A near miss is refused as a typing error. The rest may come from a file that nodes share.
+            if is_model or _resembles(name, own):
+                values[name] = value
+            else:
+                self._node.get_logger().warning(f"ignoring the unknown parameter {name}")
+        return values
+
+    def _declare_missing(self) -> None:
+        self._is_declaring = True
+        try:
+            for name, value, descriptor in _describe(self.configuration):
+                if name not in self._declared:
+                    self._node.declare_parameter(name, value, descriptor, ignore_override=True)
+                    self._declared.add(name)
+        finally:
+            self._is_declaring = False
+
+    def _stored(self) -> dict[str, object]:
+        return self._values | {name: self._node.get_parameter(name).value for name in self._declared}
+
+    def _check(self, changes: list[Parameter]) -> SetParametersResult:
+        proposed = {change.name: change.value for change in changes if change.name in self._declared}
+        if proposed and not self._is_declaring:
+            try:
+                Configuration.from_parameters(self._stored() | proposed)
+            except SaliencyError as error:
+                return SetParametersResult(successful=False, reason=str(error))
+            self._changed.trigger()
+        return SetParametersResult(successful=True)
+
+    def _apply(self) -> None:
+        try:
+            self.configuration = Configuration.from_parameters(self._stored())
+        except SaliencyError as error:  # the mask's file went away since the check
+            self._node.get_logger().error(f"keeping the earlier parameters: {error}")
+            return
+        self._declare_missing()
+        self._on_change()
+
+
+def _resembles(name: str, known: list[str]) -> bool:
+    return bool(difflib.get_close_matches(name, known, cutoff=0.8))
+
+
+def _describe(configuration: Configuration) -> Iterator[tuple[str, Any, ParameterDescriptor]]:
+    lists = {
+        "models": [choice.name for choice in configuration.models],
+        "thresholds": list(configuration.thresholds),
+    }
+    for name, (_, meaning) in LISTS.items():
+        yield name, lists[name], ParameterDescriptor(description=meaning)
+    for name, value in asdict(configuration.settings).items():
+        yield name, value, _descriptor(settings_of(NodeSettings)[name], read_only=name in READ_ONLY)
+    for choice in configuration.models:
+        for name, setting in settings_of(model_class(choice.base)).items():
+            yield f"{choice.name}.{name}", choice.settings[name], _descriptor(setting, read_only=False)
+
+
+def _descriptor(setting: Setting, *, read_only: bool) -> ParameterDescriptor:
+    descriptor = ParameterDescriptor(
+        description=setting.meaning, additional_constraints=setting.accepts, read_only=read_only
+    )
+    if setting.limits:
+        low, high = setting.limits
+        if isinstance(setting.default, int):
+            descriptor.integer_range = [IntegerRange(from_value=int(low), to_value=int(high), step=1)]
+        else:
+            descriptor.floating_point_range = [
+                FloatingPointRange(from_value=float(low), to_value=float(high))
+            ]
+    return descriptor

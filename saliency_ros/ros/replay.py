@@ -1,0 +1,176 @@
+"""Sends frames through a node of its own in lock step: the next goes out only when all answers are in."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+
+import numpy as np
+import rclpy
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from saliency_ros.attention.objects import Objects
+from saliency_ros.attention.scores import score_names
+from saliency_ros.errors import NodeError
+from saliency_ros.evaluation.scorer import Scored
+from saliency_ros.frame import Frame, LabelImage
+from saliency_ros.labels import PLAIN
+from saliency_ros.live.outputs import Output
+from saliency_ros.messages.detections import decode_scores, encode_detections
+from saliency_ros.messages.images import decode_samples, encode_image
+from saliency_ros.messages.kit import DETECTIONS, IMAGE, NS_PER_S, Message, stamp_of
+from saliency_ros.models.selection import ModelChoice
+from saliency_ros.ros import diagnostics
+from saliency_ros.ros.kit import KIT
+from saliency_ros.ros.node import NODE_NAME
+from saliency_ros.ros.outlet import TOPICS
+from saliency_ros.ros.transport import large_image_environment, local_environment
+
+_START_TIMEOUT_S = 600.0  # a first start compiles
+_FRAME_TIMEOUT_S = 120.0
+_SILENCE_TIMEOUT_S = 30.0  # a living node reports every second
+_STOP_TIMEOUT_S = 5.0
+_GAP_NS = 10 * NS_PER_S
+
+
+@contextmanager
+def node_scorer(models: Sequence[ModelChoice]) -> Iterator["NodeScorer"]:
+    """Start a node in a namespace of its own, on this machine only, and stop it afterwards."""
+    os.environ.update(large_image_environment() | local_environment())
+    namespace = f"/replay_{uuid.uuid4().hex[:12]}"
+    with ExitStack() as stack:
+        process = stack.enter_context(_node_process(models, namespace))
+        rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+        stack.callback(rclpy.shutdown)
+        node = Node("replay", namespace=namespace, start_parameter_services=False, enable_rosout=False)
+        stack.callback(node.destroy_node)
+        executor = SingleThreadedExecutor()
+        stack.callback(executor.shutdown)
+        executor.add_node(node)
+        yield NodeScorer(node, executor, process, [choice.name for choice in models])
+
+
+@contextmanager
+def _node_process(models: Sequence[ModelChoice], namespace: str) -> Iterator["subprocess.Popen[bytes]"]:
+    parameters: dict[str, object] = {
+        "models": [choice.name for choice in models],
+        "map_encoding": "32FC1",
+        "label_encoding": PLAIN.name,
+        "history_frames": 2,
+    }
+    for choice in models:
+        parameters |= choice.assignments()
+    command = [sys.executable, "-m", "saliency_ros.cli.saliency_node", "--tethered", "--ros-args"]
+    command += ["-r", f"__ns:={namespace}", "-r", f"{diagnostics.TOPIC}:=diagnostics"]
+    for name, value in parameters.items():
+        command += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
+    # Tethered, it ends with this process, however that ends. Its own session keeps Ctrl-C from it.
+    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as process:
+        try:
+            yield process
+        finally:
+            try:
+                process.communicate(timeout=_STOP_TIMEOUT_S)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+class NodeScorer:
+    """A scorer whose maps and scores come from the node's topics."""
+
+    def __init__(
+        self,
+        node: Node,
+        executor: SingleThreadedExecutor,
+        process: "subprocess.Popen[bytes]",
+        models: list[str],
+    ) -> None:
+        self._executor, self._process, self._models = executor, process, models
+        self._publishers = {
+            topic: node.create_publisher(KIT.types[kind], topic, 2)
+            for topic, kind in (("image", IMAGE), ("instances", IMAGE), ("detections", DETECTIONS))
+        }
+        for model in models:
+            for output in (Output.MAP, Output.OBJECTS):
+                topic, keep = f"{NODE_NAME}/{model}/{output.value}", partial(self._keep, model, output)
+                node.create_subscription(KIT.types[TOPICS[output][0]], topic, keep, 2)
+        node.create_subscription(DiagnosticArray, "diagnostics", self._check_health, 2)
+        self._answers: dict[tuple[str, Output], Message] = {}
+        self._heard_s: float | None = None
+        self._stamp_ns = self._stamp_offset_ns = 0
+
+    def score(self, frame: Frame, objects: Objects | None, names: Sequence[str]) -> Iterator[Scored]:
+        if not self._stamp_ns:
+            self._connect()
+        header = self._next_header(frame.stamp_ns)
+        messages = {"image": encode_image(KIT, header, frame.rgb, "rgb8")}
+        if objects and isinstance(frame.labels, LabelImage):
+            # Numbered afresh, so that the node scores just the objects that the evaluator counts.
+            numbered = np.maximum(objects.paint(), 1) - 1
+            messages["instances"] = encode_image(KIT, header, numbered, "mono16")
+        elif objects:
+            messages["detections"] = encode_detections(KIT, header, objects.detections)
+        answers = self._exchange(messages, resend_s=5.0, timeout_s=_FRAME_TIMEOUT_S)
+        for name in names:
+            scores = decode_scores(answers[name, Output.OBJECTS], score_names()) if objects else None
+            yield name, decode_samples(answers[name, Output.MAP]), scores
+
+    def _connect(self) -> None:
+        """The node computes only for listeners that it has discovered, so try until every topic answers."""
+        for topic in ("instances", "detections"):
+            header = self._next_header(0)
+            labels = {
+                "instances": encode_image(KIT, header, np.zeros((8, 8), np.uint16), "mono16"),
+                "detections": encode_detections(KIT, header, []),
+            }
+            image = encode_image(KIT, header, np.zeros((8, 8, 3), np.uint8), "rgb8")
+            self._exchange({"image": image, topic: labels[topic]}, resend_s=0.1, timeout_s=_START_TIMEOUT_S)
+
+    def _next_header(self, stamp_ns: int) -> Message:
+        """Answers are told apart by stamp, so where a recording's time does not advance, leave a gap."""
+        if stamp_ns + self._stamp_offset_ns <= self._stamp_ns:
+            self._stamp_offset_ns = self._stamp_ns + _GAP_NS - stamp_ns
+        self._stamp_ns = stamp_ns + self._stamp_offset_ns
+        return KIT.header(self._stamp_ns)
+
+    def _exchange(
+        self, messages: dict[str, Message], *, resend_s: float, timeout_s: float
+    ) -> dict[tuple[str, Output], Message]:
+        outputs = (Output.MAP, Output.OBJECTS) if len(messages) > 1 else (Output.MAP,)
+        self._answers = {}
+        started_s = send_s = time.monotonic()
+        while missing := [
+            model for model in self._models for out in outputs if (model, out) not in self._answers
+        ]:
+            now_s = time.monotonic()
+            if (status := self._process.poll()) is not None:
+                raise NodeError(f"the node died with {'signal' if status < 0 else 'status'} {abs(status)}")
+            if (
+                now_s > started_s + timeout_s
+                or now_s > max(self._heard_s or now_s, started_s) + _SILENCE_TIMEOUT_S
+            ):
+                raise NodeError(f"the node gave no answer for {missing[0]} in {now_s - started_s:.0f} s")
+            if now_s >= send_s:
+                send_s = now_s + resend_s
+                for topic, message in messages.items():
+                    self._publishers[topic].publish(message)
+            self._executor.spin_once(timeout_sec=0.05)
+        return self._answers
+
+    def _keep(self, model: str, output: Output, message: Message) -> None:
+        if stamp_of(message) == self._stamp_ns:
+            self._answers[model, output] = message
+
+    def _check_health(self, message: Message) -> None:
+        self._heard_s = time.monotonic()
+        for status in message.status:
+            if status.level == DiagnosticStatus.ERROR:
+                raise NodeError(f"the node's model {status.name.partition(': ')[2]} failed: {status.message}")

@@ -1,0 +1,86 @@
+import os
+import signal
+import sqlite3
+from pathlib import Path
+
+import numpy as np
+import pytest
+from rclpy.serialization import deserialize_message
+from support.commands import assert_same_rows, refusal, saliency, start_saliency, wait_until
+from support.inputs import small_frame
+
+from saliency_ros.errors import NodeError, SettingError
+from saliency_ros.messages.images import decode_rgb
+from saliency_ros.ros import launching, transport
+from saliency_ros.ros.kit import KIT
+
+
+def test_the_whole_study_through_the_node_gives_the_rows_of_evaluate(kitti, printed_study, tmp_path):
+    command = launching.replay_command({"input": str(kitti), "out": str(tmp_path), "protocol": "printed"})
+    saliency(*command[command.index("replay") :])
+    assert_same_rows(tmp_path, printed_study)
+
+
+def test_a_bag_with_a_lost_frame_and_a_retuned_model(small_kitti, tmp_path):
+    (small_kitti / "training" / "image_2" / "000001_10.png").write_text("junk")
+    saliency("convert", small_kitti, tmp_path / "bag")
+    options = ["--models", "bms,coarse", "--set", "coarse.base=sr", "--set", "coarse.size_px=16"]
+    saliency("replay", tmp_path / "bag", "--out", tmp_path / "live", *options)
+    saliency("evaluate", small_kitti, "--out", tmp_path / "offline", *options)
+    assert_same_rows(tmp_path / "live", tmp_path / "offline")
+    assert "000001_10" in (tmp_path / "live" / "run.json").read_text()
+
+
+def test_rclpy_reads_every_message_of_a_bag(small_kitti, tmp_path):
+    saliency("convert", small_kitti, tmp_path / "bag")
+    query = (
+        "SELECT name, type, data FROM messages JOIN topics ON topic_id = topics.id ORDER BY timestamp DESC"
+    )
+    stored = sqlite3.connect(tmp_path / "bag" / "bag.db3").execute(query)
+    first = {topic: deserialize_message(data, KIT.types[kind]) for topic, kind, data in stored}
+    assert np.array_equal(decode_rgb(first["/camera/image_raw"]), small_frame(0)[0])
+
+
+@pytest.mark.usefixtures("with_plugins")
+@pytest.mark.parametrize("victim", ["node", "replay"])
+def test_when_one_process_is_killed_the_other_ends(victim, tmp_path):
+    with start_saliency("replay", "demo", "--out", tmp_path / "out", "--models", "slow") as replay:
+        wait_until((tmp_path / "out" / "progress.jsonl").exists)
+        (node,) = Path(f"/proc/{replay.pid}/task/{replay.pid}/children").read_text().split()
+        os.kill(int(node) if victim == "node" else replay.pid, signal.SIGKILL)
+        said = replay.communicate(timeout=120)[1]  # returns once both have closed the pipe
+    if victim == "node":
+        assert replay.returncode == 1
+        assert "the node died with signal 9" in said
+    assert not (tmp_path / "out" / "report.html").exists()
+
+
+@pytest.mark.usefixtures("with_plugins")
+def test_a_failing_model_fails_the_replay(small_kitti, tmp_path):
+    assert "out of luck" in refusal("replay", small_kitti, "--out", tmp_path / "out", "--models", "failing")
+
+
+def test_launch_arguments(tmp_path):
+    assert launching.replay_command({"input": "", "out": ""})[-1] == "replay"
+    assert launching.replay_command({"input": "-a b", "overwrite": "True"})[-3:] == [
+        "--overwrite",
+        "--",
+        "-a b",
+    ]
+    file = tmp_path / "p.yaml"
+    with pytest.raises(SettingError, match="does not exist"):
+        launching.node_parameters({"params_file": str(file)})
+    file.touch()
+    assert launching.node_parameters({"params_file": str(file), "models": ""}) == [str(file)]
+    assert launching.node_parameters({"params_file": str(file), "models": "[sr, bms]"})[1] == {
+        "models": ["sr", "bms"]
+    }
+    assert launching.node_remappings({"image": "/cam", "detections": ""}) == [("image", "/cam")]
+    launching.pass_on_failure("node", -2, is_shutting_down=True)
+    with pytest.raises(NodeError, match="status 1"):
+        launching.pass_on_failure("node", 1, is_shutting_down=False)
+
+
+def test_the_users_own_dds_profile_is_left_alone():
+    assert list(transport.large_image_environment({}).values()) == [str(transport.PROFILE)]
+    assert transport.large_image_environment({"FASTRTPS_DEFAULT_PROFILES_FILE": "mine.xml"}) == {}
