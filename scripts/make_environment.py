@@ -1,0 +1,72 @@
+"""Makes a virtual environment with this package and a ROS 2: the sourced one if there is one, else wheels."""
+
+import argparse
+import hashlib
+import os
+import platform
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def run(*command):
+    if subprocess.run(command, cwd=ROOT, check=False).returncode:
+        sys.exit(f"Set-up failed at: {' '.join(map(str, command))}")
+
+
+def ros_requirements(wheels):
+    """Return what pip must add for ROS."""
+    if distro := os.environ.get("ROS_DISTRO"):
+        if not find_spec("rclpy"):
+            sys.exit(
+                f"ROS {distro} is sourced, but {sys.executable} has no rclpy. Pass PYTHON=/usr/bin/python3."
+            )
+        if not find_spec("vision_msgs"):
+            sys.exit(f"ROS {distro} lacks vision_msgs: install ros-{distro}-vision-msgs.")
+        return ["numpy<2"]  # what the binaries of ROS from apt were built for
+    if platform.machine() != "x86_64":
+        sys.exit(
+            "The ROS wheels are for x86-64 only. Source a ROS 2, or `pip install .` for the evaluator alone."
+        )
+    return ["-r", f"requirements/ros-{wheels}.txt"]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--wheels", choices=["kilted", "jazzy"], default="kilted")
+    parser.add_argument("--constraints", help="a file of version limits for pip")
+    arguments = parser.parse_args()
+    if sys.version_info < (3, 10):  # noqa: UP036 (this runs before anything has checked)
+        sys.exit("saliency_ros needs Python 3.10 or later. Pass PYTHON=python3.10, for example.")
+
+    folder, distro = arguments.folder.absolute(), os.environ.get("ROS_DISTRO")
+    packages = ["-e", ".[test]", *ros_requirements(arguments.wheels)]
+    packages += ["-c", arguments.constraints] if arguments.constraints else []
+    inputs = [ROOT / "setup.py", *sorted(ROOT.glob("requirements/*")), *sorted(ROOT.glob("scripts/*.py"))]
+    recipe = repr([sys.version, distro, str(folder), packages, [path.read_bytes() for path in inputs]])
+    stamp, digest = folder / "made_from", hashlib.sha256(recipe.encode()).hexdigest()
+    if stamp.exists() and stamp.read_text() == digest:
+        return
+    if folder.exists() and not stamp.exists():
+        sys.exit(f"{folder} was not made by this script. Remove it, or pass another VENV=.")
+
+    print(f"Setting up {folder} with ROS {distro or arguments.wheels + ' wheels'} ...", flush=True)
+    try:
+        run(sys.executable, "-m", "venv", "--clear", *(["--system-site-packages"] if distro else []), folder)
+    finally:
+        folder.mkdir(parents=True, exist_ok=True)
+        stamp.write_text("unfinished")
+    (folder / "COLCON_IGNORE").touch()
+    python = folder / "bin" / "python"
+    run(python, "-m", "pip", "install", "--quiet", *packages)
+    if not distro:
+        run(python, "scripts/generate_vision_msgs.py")
+    stamp.write_text(digest)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+from pathlib import Path
+from xml.etree import ElementTree
+
+from setuptools import find_packages, setup
+
+PACKAGE = "saliency_ros"
+MANIFEST = ElementTree.parse("package.xml")
+
+
+def files(pattern):
+    return sorted(str(path) for path in Path().glob(pattern))
+
+
+setup(
+    name=PACKAGE,
+    version=MANIFEST.findtext("version"),
+    description=MANIFEST.findtext("description"),
+    license="Apache-2.0",
+    python_requires=">=3.10",
+    packages=find_packages(include=[PACKAGE, f"{PACKAGE}.*"]),
+    package_data={PACKAGE: ["py.typed", "report/templates/*", "ros/*.xml"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
+        (f"share/{PACKAGE}", ["package.xml"]),
+        (f"share/{PACKAGE}/launch", files("launch/*.launch.py")),
+        (f"share/{PACKAGE}/config", files("config/*") + files(f"{PACKAGE}/ros/*.xml")),
+    ],
+    install_requires=[
+        "jinja2>=3.0",
+        "matplotlib>=3.5",
+        "numba>=0.57",
+        "numpy>=1.21",
+        "opencv-python-headless>=4.5",
+        "pandas>=1.5",
+        "pillow>=9.0",
+        "rosbags>=0.11",
+        "scipy>=1.8",
+        "tqdm>=4.60",
+    ],
+    extras_require={"test": ["pytest", "pyyaml", "scikit-posthocs"]},
+    entry_points={
+        "console_scripts": [
+            "saliency = saliency_ros.cli.main:main",
+            "saliency_node = saliency_ros.cli.saliency_node:main",
+        ],
+    },
+    zip_safe=False,
+)
