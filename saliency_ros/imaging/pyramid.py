@@ -1,0 +1,95 @@
+"""Dyadic pyramids from level 2, a quarter of the picture's size, downwards. Nothing finer is ever stored."""
+
+from collections.abc import Callable
+from typing import Any
+
+import cv2
+import numpy as np
+from numba.extending import register_jitable
+
+from saliency_ros.arrays import Floats, Rgb, Shape, read_only
+from saliency_ros.imaging.banded import Band, weighted_mean
+from saliency_ros.imaging.blocks import Blocks, Separable, apply_horizontal
+from saliency_ros.imaging.lanes import LANES, Lanes, load, load_one, load_pixels, registers, store
+
+FIRST_LEVEL = 2
+
+_ROWS = 4  # of level 2, made together: with four planes their sums fill half the registers
+_MAX_ASPECT = 4
+
+
+class Pyramid:
+    """The matrices that take a picture of one size to levels 2 to `last_level`, or to a side of 1.
+
+    Sample j of a level is the mean of the samples up to 2j + 3 of the level before, weighted by `taps`.
+    """
+
+    def __init__(self, shape: Shape, taps: tuple[int, ...], last_level: int) -> None:
+        vertical, horizontal = (_halving(side // 2, taps) @ _halving(side, taps) for side in shape)
+        self.first_step = Separable(Blocks.of(vertical, _ROWS), Blocks.of(horizontal, LANES))
+        self.shapes = [(len(vertical), len(horizontal))]
+        self._steps = []
+        while FIRST_LEVEL + len(self._steps) < last_level and min(self.shapes[-1]) > 1:
+            height, width = self.shapes[-1]
+            self._steps.append(Separable.of(_halving(height, taps), _halving(width, taps)))
+            self.shapes.append((height // 2, width // 2))
+
+    def levels(self, first: Floats) -> list[Floats]:
+        """Return all levels, given the stack of planes that `reduce_picture` made."""
+        levels = [first]
+        for step in self._steps:
+            levels.append(step(levels[-1]))
+        return levels
+
+
+def _halving(length: int, taps: tuple[int, ...]) -> Band:
+    if length < 4:
+        return weighted_mean(np.arange(3)[None], (1, 2, 1) if length == 3 else (1, 1, 0), length)
+    return weighted_mean(np.add.outer(2 * np.arange(length // 2), np.arange(4 - len(taps), 4)), taps, length)
+
+
+def enlarged_to(rgb: Rgb, min_side: int) -> Rgb:
+    """Enlarge a picture that is too small for a pyramid. A strip is only thickened, to bound the cost."""
+    short = min(rgb.shape[:2])
+    if short >= min_side:
+        return rgb
+    height, width = (
+        max(side, min(side * min_side // short, _MAX_ASPECT * min_side)) for side in rgb.shape[:2]
+    )
+    return read_only(np.asarray(cv2.resize(rgb, (width, height), interpolation=cv2.INTER_LINEAR), np.uint8))
+
+
+@register_jitable  # type: ignore[untyped-decorator]
+def reduce_picture(
+    rgb: Rgb, step: Separable, planes_of: Callable[..., tuple[Lanes, ...]], options: Any, out: Floats
+) -> None:
+    """Set `out` to level 2 of the three or four planes `planes_of(red, green, blue, *options)`.
+
+    The planes are summed down the columns as they leave the registers. To be called from a kernel.
+    """
+    weights, spans, height = step.vertical
+    strips = np.empty((2, 2 * _ROWS, rgb.shape[1]), np.float32)  # two planes fill one horizontal pass
+    reduced = np.empty((2 * _ROWS, out.shape[2]), np.float32)
+    for block in range(len(spans)):
+        first, count = spans[block, 0], spans[block, 1]
+        for x in range(0, rgb.shape[1], LANES):
+            front, back = registers(), registers()
+            for tap in range(count):
+                red, green, blue = load_pixels(rgb, (first + tap, x, 0))
+                planes = planes_of(red, green, blue, *options)
+                for i in range(_ROWS):
+                    weight = load_one(weights, (block, tap, i))
+                    front[i] += weight * planes[0]
+                    front[_ROWS + i] += weight * planes[1]
+                    back[i] += weight * planes[2]
+                    if len(planes) == 4:
+                        back[_ROWS + i] += weight * planes[-1]
+            for i in range(2 * _ROWS):
+                store(strips, (0, i, x), front[i])
+                store(strips, (1, i, x), back[i])
+        for plane in range(len(out)):
+            if plane % 2 == 0:
+                apply_horizontal(step.horizontal, strips[plane // 2], reduced)
+            for i in range(min(_ROWS, height - block * _ROWS)):
+                for x in range(0, out.shape[2], LANES):
+                    store(out, (plane, block * _ROWS + i, x), load(reduced, (plane % 2 * _ROWS + i, x)))
