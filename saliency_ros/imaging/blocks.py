@@ -9,7 +9,7 @@ import numpy as np
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.banded import Band, Indices
 from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, REGISTERS, load, load_one, registers, store
+from saliency_ros.imaging.lanes import LANES, REGISTERS, Lanes, kernel_part, load, load_one, registers, store
 
 _NEGLIGIBLE = 1e-12  # a smaller weight adds nothing, and could make slow, denormal products
 
@@ -29,7 +29,7 @@ class Blocks(NamedTuple):
         first = sources.min(axis=(1, 2))
         counts = sources.max(axis=(1, 2)) - first + 1
         weights = np.zeros((len(outputs), counts.max(), size))
-        block, output, _ = np.indices(sources.shape, sparse=True)
+        block, output = np.indices(outputs.shape)[..., None]
         np.add.at(weights, (block, sources - first[block], output), band.weights[outputs])
         weights[np.abs(weights) < _NEGLIGIBLE] = 0
         return Blocks(weights.astype(np.float32), np.column_stack([first, counts]), len(band))
@@ -62,6 +62,17 @@ def _apply(matrices: Separable, maps: Floats, out: Floats) -> None:
         apply_horizontal(matrices.horizontal, between, out[index])
 
 
+@kernel_part
+def vertical_tile(weights: Floats, block: int, first: int, count: int, source: Floats, x: int) -> Lanes:
+    """Return the registers that hold one block's rows of A·source, from column `x` onwards."""
+    sums = registers()
+    for tap in range(count):
+        row = load(source, (first + tap, x))
+        for i in range(REGISTERS):
+            sums[i] += load_one(weights, (block, tap, i)) * row
+    return sums
+
+
 @kernel
 def apply_vertical(matrix: Blocks, source: Floats, out: Floats) -> None:
     """Set `out` to A·source."""
@@ -69,11 +80,7 @@ def apply_vertical(matrix: Blocks, source: Floats, out: Floats) -> None:
     for block in range(len(spans)):
         first, count = spans[block, 0], spans[block, 1]
         for x in range(0, source.shape[1], LANES):
-            sums = registers()
-            for tap in range(count):
-                row = load(source, (first + tap, x))
-                for i in range(REGISTERS):
-                    sums[i] += load_one(weights, (block, tap, i)) * row
+            sums = vertical_tile(weights, block, first, count, source, x)
             for i in range(REGISTERS):
                 store(out, (min(block * REGISTERS + i, height - 1), x), sums[i])
 

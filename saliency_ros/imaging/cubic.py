@@ -4,21 +4,9 @@ import numpy as np
 
 from saliency_ros.arrays import Floats, Map
 from saliency_ros.imaging.banded import Band
-from saliency_ros.imaging.blocks import Blocks, Separable, apply_horizontal
+from saliency_ros.imaging.blocks import Blocks, Separable, apply_horizontal, vertical_tile
 from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import (
-    LANES,
-    REGISTERS,
-    filled,
-    lane_max,
-    lane_min,
-    load,
-    load_one,
-    maximum,
-    minimum,
-    registers,
-    store,
-)
+from saliency_ros.imaging.lanes import LANES, REGISTERS, filled, lane_max, lane_min, maximum, minimum, store
 
 _ROUNDING = 1e-5  # a range below this share of the values, or of 1, is noise
 
@@ -59,11 +47,7 @@ def _vertical_range(matrix: Blocks, source: Floats) -> tuple[float, float]:
     for block in range(len(spans)):
         first, count = spans[block, 0], spans[block, 1]
         for x in range(0, source.shape[1], LANES):
-            sums = registers()
-            for tap in range(count):
-                row = load(source, (first + tap, x))
-                for i in range(REGISTERS):
-                    sums[i] += load_one(weights, (block, tap, i)) * row
+            sums = vertical_tile(weights, block, first, count, source, x)
             for i in range(REGISTERS):
                 low, high = minimum(low, sums[i]), maximum(high, sums[i])
     return lane_min(low), lane_max(high)
@@ -76,11 +60,7 @@ def _stretch_vertical(matrix: Blocks, source: Floats, low: np.float32, high: np.
     for block in range(len(spans)):
         first, count = spans[block, 0], spans[block, 1]
         for x in range(0, source.shape[1], LANES):
-            sums = registers()
-            for tap in range(count):
-                row = load(source, (first + tap, x))
-                for i in range(REGISTERS):
-                    sums[i] += load_one(weights, (block, tap, i)) * row
+            sums = vertical_tile(weights, block, first, count, source, x)
             for i in range(REGISTERS):
                 stretched = minimum(maximum((sums[i] - low) / (high - low), 0), 1)
                 store(out, (min(block * REGISTERS + i, height - 1), x), stretched)

@@ -9,17 +9,19 @@ Numba's cache does not notice edits to this file: delete the `__pycache__` folde
 
 import operator
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar, cast
 
-from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
+from numba.core.cgutils import ir
 
 LANES = 16
 REGISTERS = 8  # independent sums that keep two multiply-add units busy
 
 Lanes: TypeAlias = Any
 _Typed: TypeAlias = tuple[Any, Callable[..., Any]]  # a signature, and the function that emits its code
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _intrinsic: Callable[[Callable[..., _Typed]], Callable[..., Any]] = extending.intrinsic
 _INT = ir.IntType(32)
@@ -34,6 +36,11 @@ _lanes = _LanesType("Lanes")
 extending.register_model(_LanesType)(
     lambda manager, kind: extending.models.PrimitiveModel(manager, kind, _VECTOR)
 )
+
+
+def kernel_part(function: _Function) -> _Function:
+    """Compile a function as part of each kernel that calls it, so that its lanes stay in registers."""
+    return cast("_Function", extending.register_jitable(inline="always")(function))
 
 
 @_intrinsic
@@ -97,7 +104,10 @@ def filled(_: Any, number: Any) -> _Typed:
 
 @_intrinsic
 def registers(_: Any) -> _Typed:
-    """Return a list of `REGISTERS` zeroed lanes. Loops over it need constant bounds, so that they unroll."""
+    """Return a list of `REGISTERS` zeroed lanes, which lives on the kernel's stack.
+
+    Loops over it need constant bounds, so that they unroll.
+    """
 
     def emit(_context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
         with builder.goto_entry_block():
@@ -179,7 +189,7 @@ def _locate(context: Any, builder: Any, signature: Any, args: Any) -> tuple[Any,
     """Return the address of `args[0][args[1]]`, the array's shape and the index."""
     array_type, index_type = signature.args[:2]
     if array_type.layout != "C" or array_type.ndim != len(index_type):
-        raise TypeError("lanes need a C-contiguous array and an index for each of its axes")
+        raise TypeError(f"lanes need a C-contiguous array and a full index, not {array_type}, {index_type}")
     array = context.make_array(array_type)(context, builder, args[0])
     parts = zip(cgutils.unpack_tuple(builder, args[1]), index_type, strict=True)
     position = [context.cast(builder, part, kind, types.intp) for part, kind in parts]

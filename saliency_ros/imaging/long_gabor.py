@@ -22,7 +22,7 @@ RADIUS = 13  # of the authors' square, over which the even kernel's mean is remo
 _STEPS_ACROSS = ((1, 0), (1, -1), (0, -1), (-1, -1))  # (y, x), for 0°, 45°, 90° and 135°
 _REACH_ACROSS = 8
 _REACH_ALONG = 15
-_BORDER = 2 * RADIUS
+_BORDER = 18  # the furthest that both passes together reach along an axis
 
 
 class _Passes(NamedTuple):
@@ -45,7 +45,8 @@ class LongGabor:
 
     def __call__(self, plane: Floats) -> Floats:
         """Return a stack of four maps. The edge samples are repeated outwards."""
-        padded = np.asarray(cv2.copyMakeBorder(plane, *[_BORDER] * 4, cv2.BORDER_REPLICATE), np.float32)
+        bordered = cv2.copyMakeBorder(plane, _BORDER, _BORDER, _BORDER, _BORDER, cv2.BORDER_REPLICATE)
+        padded = np.asarray(bordered, np.float32)
         local_mean = self._local_mean(plane[None])[0]
         out = np.empty((len(self._angles), *plane.shape), np.float32)
         for passes, energy in zip(self._angles, out, strict=True):

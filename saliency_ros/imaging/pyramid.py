@@ -1,20 +1,29 @@
 """Dyadic pyramids from level 2, a quarter of the picture's size, downwards. Nothing finer is ever stored."""
 
 from collections.abc import Callable
-from typing import Any
 
 import cv2
 import numpy as np
-from numba.extending import register_jitable
 
 from saliency_ros.arrays import Floats, Rgb, Shape, read_only
 from saliency_ros.imaging.banded import Band, weighted_mean
 from saliency_ros.imaging.blocks import Blocks, Separable, apply_horizontal
-from saliency_ros.imaging.lanes import LANES, Lanes, load, load_one, load_pixels, registers, store
+from saliency_ros.imaging.lanes import (
+    LANES,
+    Lanes,
+    kernel_part,
+    load,
+    load_one,
+    load_pixels,
+    registers,
+    store,
+)
+from saliency_ros.imaging.prefetch import prefetch
 
 FIRST_LEVEL = 2
 
 _ROWS = 4  # of level 2, made together: with four planes their sums fill half the registers
+_PREFETCH_BYTES = 25  # 16 new rows of 48 bytes, over the 31 rows that a block reads
 _MAX_ASPECT = 4
 
 
@@ -28,7 +37,7 @@ class Pyramid:
         vertical, horizontal = (_halving(side // 2, taps) @ _halving(side, taps) for side in shape)
         self.first_step = Separable(Blocks.of(vertical, _ROWS), Blocks.of(horizontal, LANES))
         self.shapes = [(len(vertical), len(horizontal))]
-        self._steps = []
+        self._steps: list[Separable] = []
         while FIRST_LEVEL + len(self._steps) < last_level and min(self.shapes[-1]) > 1:
             height, width = self.shapes[-1]
             self._steps.append(Separable.of(_halving(height, taps), _halving(width, taps)))
@@ -59,11 +68,11 @@ def enlarged_to(rgb: Rgb, min_side: int) -> Rgb:
     return read_only(np.asarray(cv2.resize(rgb, (width, height), interpolation=cv2.INTER_LINEAR), np.uint8))
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@kernel_part
 def reduce_picture(
-    rgb: Rgb, step: Separable, planes_of: Callable[..., tuple[Lanes, ...]], options: Any, out: Floats
+    rgb: Rgb, step: Separable, planes_of: Callable[..., tuple[Lanes, ...]], parameter: float, out: Floats
 ) -> None:
-    """Set `out` to level 2 of the three or four planes `planes_of(red, green, blue, *options)`.
+    """Set `out` to level 2 of the three or four planes `planes_of(red, green, blue, parameter)`.
 
     The planes are summed down the columns as they leave the registers. To be called from a kernel.
     """
@@ -72,11 +81,14 @@ def reduce_picture(
     reduced = np.empty((2 * _ROWS, out.shape[2]), np.float32)
     for block in range(len(spans)):
         first, count = spans[block, 0], spans[block, 1]
+        # The processor cannot foresee a walk down 30 rows, so each step asks for a bit of the next rows.
+        ahead = np.intp(rgb.ctypes.data) + (first + count) * rgb.strides[0]
         for x in range(0, rgb.shape[1], LANES):
             front, back = registers(), registers()
             for tap in range(count):
+                prefetch(ahead + (x // LANES * count + tap) * _PREFETCH_BYTES)
                 red, green, blue = load_pixels(rgb, (first + tap, x, 0))
-                planes = planes_of(red, green, blue, *options)
+                planes = planes_of(red, green, blue, parameter)
                 for i in range(_ROWS):
                     weight = load_one(weights, (block, tap, i))
                     front[i] += weight * planes[0]

@@ -51,8 +51,9 @@ def _kernels() -> Floats:
 def _edge_gains(height: int) -> Floats:
     gains = np.ones((height, LANES), np.float32)
     if height >= _RADIUS:
-        for rows, odd_90 in ((gains[:_RADIUS], _TOP_GAINS), (gains[-_RADIUS:], _BOTTOM_GAINS)):
-            rows *= np.outer(odd_90, np.arange(LANES) == _ODD_90)
+        is_kept = np.arange(LANES) == _ODD_90
+        gains[:_RADIUS] *= np.outer(_TOP_GAINS, is_kept)
+        gains[-_RADIUS:] *= np.outer(_BOTTOM_GAINS, is_kept)
     return gains
 
 

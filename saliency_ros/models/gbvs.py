@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numba.extending import register_jitable
 
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import bell, diagonal, round_half_up, smoothing
@@ -13,7 +12,7 @@ from saliency_ros.imaging.cubic import cubic, enlarge_and_stretch
 from saliency_ros.imaging.dkl import display_light, opponent_planes
 from saliency_ros.imaging.fade import border_fade
 from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import Lanes, maximum
+from saliency_ros.imaging.lanes import Lanes, kernel_part, maximum
 from saliency_ros.imaging.long_gabor import RADIUS, LongGabor
 from saliency_ros.imaging.pyramid import Pyramid, enlarged_to, reduce_picture
 from saliency_ros.imaging.walk import Walk
@@ -33,8 +32,8 @@ class Gbvs(Model):
     a power in place of the second walk, and DKL colours. A grey picture has no colour maps.
 
     Unlike the authors, we enlarge a picture with a side under 128 pixels first, use a fit to their display
-    curves, ignore differences that are only rounding error, and take the equilibrium of a walk that has not
-    settled in 200 steps.
+    curves, cut the Gabor kernels' faint corners, ignore differences that are only rounding error, and take
+    the equilibrium of a walk that never settles. Each walk ends within about `tolerance` of theirs.
     """
 
     grid_size: int = setting(32, "Nodes of the graph along the longer side.", limits=(8, 48))
@@ -98,12 +97,12 @@ def _features(rgb: Rgb, plan: _Plan) -> Floats:
     return np.concatenate(features)
 
 
-@register_jitable  # type: ignore[untyped-decorator]
-def _planes(red: Lanes, green: Lanes, blue: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    """Return the intensity, from 0 to 1, and the 8-bit colours."""
-    return maximum(maximum(red, green), blue) * (1 / 255), red, green, blue
+@kernel_part
+def _planes(red: Lanes, green: Lanes, blue: Lanes, scale: float) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """Return the intensity times `scale`, and the 8-bit colours."""
+    return maximum(maximum(red, green), blue) * scale, red, green, blue
 
 
 @kernel
 def _reduce(rgb: Rgb, step: Separable, out: Floats) -> None:
-    reduce_picture(rgb, step, _planes, (), out)
+    reduce_picture(rgb, step, _planes, 1 / 255, out)

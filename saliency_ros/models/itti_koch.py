@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numba.extending import register_jitable
 
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import Indices, round_half_up, selection
@@ -14,7 +13,7 @@ from saliency_ros.imaging.competition import Competition, lateral_filter
 from saliency_ros.imaging.cubic import cubic, enlarge_and_stretch
 from saliency_ros.imaging.fade import border_fade
 from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import Lanes, maximum, minimum
+from saliency_ros.imaging.lanes import Lanes, kernel_part, maximum, minimum
 from saliency_ros.imaging.pyramid import FIRST_LEVEL, Pyramid, enlarged_to, reduce_picture
 from saliency_ros.imaging.round_gabor import ANGLES, RoundGabor
 from saliency_ros.models.base import Model
@@ -120,7 +119,7 @@ class _Plan:
 _plan = lru_cache(maxsize=16)(_Plan)
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+@kernel_part
 def _planes(red: Lanes, green: Lanes, blue: Lanes, darkest: float) -> tuple[Lanes, Lanes, Lanes]:
     """Return the intensity and both colour opponencies, which are 0 up to the 8-bit brightness `darkest`."""
     brightness = maximum(maximum(red, green), blue)
@@ -131,7 +130,7 @@ def _planes(red: Lanes, green: Lanes, blue: Lanes, darkest: float) -> tuple[Lane
 
 @kernel
 def _reduce(rgb: Rgb, step: Separable, darkest: float, out: Floats) -> None:
-    reduce_picture(rgb, step, _planes, (darkest,), out)
+    reduce_picture(rgb, step, _planes, darkest, out)
 
 
 @kernel
