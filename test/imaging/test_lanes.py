@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+from saliency_ros.imaging.kernel import kernel
+from saliency_ros.imaging.lanes import (
+    LANES,
+    lane_max,
+    lane_min,
+    lane_sum,
+    load,
+    load_one,
+    load_pixels,
+    maximum,
+    minimum,
+    store,
+)
+
+
+@kernel
+def copy_first_row(source, out):
+    store(out, (0, 0), load(source, (0, 0)))
+
+
+@kernel
+def split_first_row(rgb, out):
+    channels = load_pixels(rgb, (0, 0, 0))
+    for channel in range(3):
+        store(out, (channel, 0), channels[channel])
+
+
+@kernel
+def calculate(values, out):
+    a, b = load(values, (0, 0)), load(values, (1, 0))
+    store(out, (0, 0), abs(a - b) / (2 + b * b))
+    store(out, (1, 0), maximum(a, 0) - minimum(a, b) * load_one(values, (1, 3)))
+    return lane_sum(a), lane_min(a), lane_max(a)
+
+
+@pytest.mark.parametrize("width", [1, 7, LANES - 1, LANES])
+def test_nothing_past_the_end_of_a_row_is_read_or_written(width):
+    wide, narrow = np.ones((2, LANES), np.float32), np.full((2, width), 5, np.float32)
+    copy_first_row(narrow, wide)
+    assert wide[0].tolist() == [5] * width + [0] * (LANES - width)
+    copy_first_row(np.ones_like(wide), narrow)
+    assert narrow.tolist() == [[1] * width, [5] * width]
+
+
+@pytest.mark.parametrize("width", [1, 11, LANES])
+def test_pixels_are_split_into_channels(width):
+    rgb = np.random.default_rng(0).integers(0, 256, (2, width, 3), dtype=np.uint8)
+    out = np.empty((3, LANES), np.float32)
+    split_first_row(rgb, out)
+    assert np.array_equal(out, np.pad(rgb[0].T, ((0, 0), (0, LANES - width))))
+
+
+def test_arithmetic_matches_numpy():
+    a, b = values = np.random.default_rng(0).standard_normal((2, LANES), np.float32)
+    out = np.empty_like(values)
+    assert calculate(values, out) == pytest.approx((a.sum(), a.min(), a.max()), abs=1e-5)
+    assert np.allclose(out, [abs(a - b) / (2 + b * b), np.maximum(a, 0) - np.minimum(a, b) * b[3]], atol=1e-6)
+
+
+def test_strided_array_is_refused():
+    with pytest.raises(TypeError, match="C-contiguous"):
+        copy_first_row(np.ones((4, 40), np.float32)[:, ::2], np.ones((2, LANES), np.float32))
