@@ -1,4 +1,4 @@
-"""Sixteen floats as one value inside a kernel, for loops that must keep their sums in registers.
+"""A vector of floats as one value inside a kernel, for loops that must keep their sums in registers.
 
 Numba vectorises only long innermost loops, and the rows of a saliency model are short. Lanes take + - * /
 and `abs`, with each other or with a number; LLVM splits them into whatever vectors the processor has.
@@ -11,11 +11,13 @@ import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, cast
 
-from numba import extending, types
-from numba.core import cgutils
+from numba import config, extending, types
+from numba.core import cgutils, codegen
 from numba.core.cgutils import ir
 
-LANES = 16
+# Numba's cache is kept apart by the same features, so compiled kernels agree with this width.
+_FEATURES = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+LANES = 16 if "+avx512f" in _FEATURES else 8
 REGISTERS = 8  # independent sums that keep two multiply-add units busy
 
 Lanes: TypeAlias = Any

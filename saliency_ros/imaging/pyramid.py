@@ -22,8 +22,8 @@ from saliency_ros.imaging.prefetch import prefetch
 
 FIRST_LEVEL = 2
 
-_ROWS = 4  # of level 2, made together: with four planes their sums fill half the registers
-_PREFETCH_BYTES = 25  # 16 new rows of 48 bytes, over the 31 rows that a block reads
+_ROWS = 4  # of level 2, made together, so that each pixel is read only twice
+_PREFETCH_BYTES = 16 * 3 * LANES // 30  # a block reads about 30 rows, of which 16 are new
 _MAX_ASPECT = 4
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from numba.core.errors import LoweringError
 
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import (
@@ -36,7 +37,7 @@ def calculate(values, out):
     return lane_sum(a), lane_min(a), lane_max(a)
 
 
-@pytest.mark.parametrize("width", [1, 7, LANES - 1, LANES])
+@pytest.mark.parametrize("width", [1, 3, LANES - 1, LANES])
 def test_nothing_past_the_end_of_a_row_is_read_or_written(width):
     wide, narrow = np.ones((2, LANES), np.float32), np.full((2, width), 5, np.float32)
     copy_first_row(narrow, wide)
@@ -45,7 +46,7 @@ def test_nothing_past_the_end_of_a_row_is_read_or_written(width):
     assert narrow.tolist() == [[1] * width, [5] * width]
 
 
-@pytest.mark.parametrize("width", [1, 11, LANES])
+@pytest.mark.parametrize("width", [1, LANES - 1, LANES])
 def test_pixels_are_split_into_channels(width):
     rgb = np.random.default_rng(0).integers(0, 256, (2, width, 3), dtype=np.uint8)
     out = np.empty((3, LANES), np.float32)
@@ -61,5 +62,5 @@ def test_arithmetic_matches_numpy():
 
 
 def test_strided_array_is_refused():
-    with pytest.raises(TypeError, match="C-contiguous"):
+    with pytest.raises((TypeError, LoweringError), match="C-contiguous"):  # older Numba wraps the error
         copy_first_row(np.ones((4, 40), np.float32)[:, ::2], np.ones((2, LANES), np.float32))
