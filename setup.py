@@ -27,17 +27,24 @@ setup(
     ],
     install_requires=[
         "jinja2>=3.0",
+        "lz4>=3.1",
         "matplotlib>=3.5",
         "numba>=0.57",
         "numpy>=1.21",
         "opencv-python-headless>=4.5",
         "pandas>=1.5",
         "pillow>=9.0",
+        "pycocotools>=2.0.8",
+        "pyyaml>=5.4",
         "rosbags>=0.11",
         "scipy>=1.8",
         "tqdm>=4.60",
+        "zstandard>=0.17",
     ],
-    extras_require={"test": ["pytest", "pyyaml", "scikit-posthocs"]},
+    extras_require={
+        "dask": ["distributed"],
+        "test": ["distributed", "mcap", "pytest", "scikit-learn", "scikit-posthocs"],
+    },
     entry_points={
         "console_scripts": [
             "saliency = saliency_ros.cli.main:main",

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from saliency_ros.arrays import Rgb
+from saliency_ros.arrays import Mask, Rgb
 from saliency_ros.camera import Camera
 from saliency_ros.labels import LabelCoding
 
@@ -27,18 +27,46 @@ class Box:
         return cls((left + right) / 2, (top + bottom) / 2, right - left, bottom - top)
 
 
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """A mask, cut down to the part of the frame that holds it."""
+
+    top: int
+    left: int
+    pixels: Mask
+
+    @classmethod
+    def of(cls, mask: Mask) -> "Patch":
+        """Return the part of a frame-sized mask that is set."""
+        rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+        if not len(rows):
+            return cls(0, 0, np.zeros((0, 0), np.bool_))
+        pixels = mask[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
+        return cls(int(rows[0]), int(columns[0]), pixels)
+
+    @property
+    def box(self) -> Box:
+        """The patch's outline."""
+        height, width = self.pixels.shape
+        return Box.from_corners(self.left, self.top, self.left + width, self.top + height)
+
+
 @dataclass(frozen=True)
 class Detection:
-    """An object given as a box."""
+    """An object given as a box, or as the mask in that box."""
 
     id: str
     class_name: str
     box: Box
+    mask: Patch | None = None
+    is_group: bool = False  # a crowd: a target, but not an object
+    distance_m: float | None = None
+    occlusion: str | None = None
 
 
 @dataclass(frozen=True)
 class LabelImage:
-    """Objects given pixel by pixel."""
+    """Objects given as one image, which codes their classes."""
 
     values: NDArray[np.uint16]
     coding: LabelCoding

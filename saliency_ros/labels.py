@@ -1,5 +1,6 @@
 """How a 16-bit label image codes classes and instances."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -16,6 +17,52 @@ TRAFFIC_PARTICIPANTS = {
     32: "motorcycle",
     33: "bicycle",
 }
+# These have no instances, so as targets they are groups.
+CITYSCAPES_SCENERY = dict(
+    enumerate(
+        (
+            *(
+                "road",
+                "sidewalk",
+                "parking",
+                "rail track",
+                "building",
+                "wall",
+                "fence",
+                "guard rail",
+                "bridge",
+            ),
+            *("tunnel", "pole", "polegroup", "traffic light", "traffic sign", "vegetation", "terrain", "sky"),
+        ),
+        start=7,
+    )
+)
+
+# What data sets call them, in lower case and without separators.
+VULNERABLE_ROAD_USERS = frozenset(
+    "person personsitting pedestrian child rider cyclist bicyclist motorcyclist "  # noqa: SIM905
+    "bicycle bike motorcycle motorbike motor motorcyclescooter".split()
+)
+ROAD_USERS = VULNERABLE_ROAD_USERS | {
+    *(
+        "car",
+        "van",
+        "truck",
+        "bus",
+        "tram",
+        "train",
+        "caravan",
+        "trailer",
+        "suvpickuptruck",
+        "truckbus",
+        "vehicle",
+    )
+}
+
+
+def class_key(name: str) -> str:
+    """Return a class name without its letter case, spaces, hyphens and underscores."""
+    return re.sub(r"[\s_-]", "", name.casefold())
 
 
 @dataclass(frozen=True)

@@ -30,4 +30,7 @@ def ordered_map(work: Callable[[_Item], _Result], items: Iterable[_Item], jobs: 
         while running:
             yield running.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        # From the back, so that nothing that runs has a predecessor that never will.
+        while running and running.pop().cancel():
+            pass
+        pool.shutdown()

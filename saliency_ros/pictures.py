@@ -2,18 +2,24 @@
 
 import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from saliency_ros.arrays import MAX_PIXELS, Rgb, check_frame_size
+from saliency_ros.arrays import MAX_PIXELS, Rgb, Shape, check_frame_size
 from saliency_ros.errors import FrameError
 
 AUTOMATIC_DEPTH = 0
+PICTURE_SUFFIXES = frozenset(
+    {".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm", ".pnm", ".jp2"}
+)
+_EXIF_ORIENTATION = 274
 _SENSOR_DEPTHS = (10, 12, 14, 16)
 _STORED_TO_RGB = {1: cv2.COLOR_GRAY2RGB, 3: cv2.COLOR_BGR2RGB, 4: cv2.COLOR_BGRA2RGB}
 
@@ -21,29 +27,55 @@ _STORED_TO_RGB = {1: cv2.COLOR_GRAY2RGB, 3: cv2.COLOR_BGR2RGB, 4: cv2.COLOR_BGRA
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
-def decode_picture(encoded: Any) -> NDArray[Any]:
-    """Return the samples in a buffer as they are stored: grey, BGR or BGRA, of any depth."""
+def picture_shape(picture: Path | BinaryIO) -> Shape:
+    """Return the size of the upright picture from its header, and refuse one that is past the limits."""
     try:
-        with Image.open(io.BytesIO(encoded)) as header:  # tells the size without allocating for it
-            check_frame_size(header.height, header.width)
+        with Image.open(picture) as header:
+            width, height = header.size
+            # PNG would be decoded in the search for its tags.
+            is_turned = header.format != "PNG" and header.getexif().get(_EXIF_ORIENTATION) in (5, 6, 7, 8)
     except Image.DecompressionBombError as error:
         raise FrameError(f"the picture has more pixels than the limit of {MAX_PIXELS}") from error
-    except OSError as error:
-        raise FrameError("not a picture in a known format") from error
-    samples = cv2.imdecode(np.frombuffer(encoded, np.uint8), cv2.IMREAD_UNCHANGED)
-    if samples is None:
+    except (OSError, ValueError) as error:
+        raise FrameError(getattr(error, "strerror", None) or "not a picture in a known format") from error
+    check_frame_size(height, width)
+    return (width, height) if is_turned else (height, width)
+
+
+def decode_picture(encoded: Any, *, upright: bool = False) -> NDArray[Any]:
+    """Return the samples in a buffer as stored: grey, BGR or BGRA, of any depth.
+
+    `upright` drops alpha, and turns a photograph as its EXIF tag says.
+    """
+    shape = picture_shape(io.BytesIO(encoded))
+    flags = cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR if upright else cv2.IMREAD_UNCHANGED
+    samples = cv2.imdecode(np.frombuffer(encoded, np.uint8), flags)
+    if samples is None or sorted(samples.shape[:2]) != sorted(shape):
         raise FrameError("the picture is damaged or cut off")
     return samples
 
 
-def read_picture(path: Path) -> NDArray[Any]:
-    """Return the samples in a file, as `decode_picture` does."""
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Put the file, or the line of one, in front of what goes wrong with it."""
     try:
-        return decode_picture(path.read_bytes())
+        yield
     except OSError as error:
-        raise FrameError(f"{path}: {error.strerror}") from error
+        raise FrameError(f"{place}: {error.strerror}") from error
     except FrameError as error:
-        raise FrameError(f"{path}: {error}") from error
+        raise FrameError(f"{place}: {error}") from error
+
+
+def read_picture(path: Path, *, upright: bool = False) -> NDArray[Any]:
+    """Return the samples in a file, as `decode_picture` does."""
+    with naming(path):
+        return decode_picture(path.read_bytes(), upright=upright)
+
+
+def write_picture(path: Path, samples: NDArray[Any]) -> None:
+    """Save grey or BGR samples in the format that the suffix names."""
+    options = [cv2.IMWRITE_JPEG_QUALITY, 85] if path.suffix == ".jpg" else []
+    path.write_bytes(cv2.imencode(path.suffix, samples, options)[1].tobytes())
 
 
 def stored_to_rgb(samples: NDArray[Any], bit_depth: int = AUTOMATIC_DEPTH) -> Rgb:

@@ -71,6 +71,16 @@ def setting(
     return dataclasses.field(default=default, metadata={"setting": definition})
 
 
+def bit_depth_setting() -> int:
+    """Declare `bit_depth`, which the node and the commands both have."""
+    return setting(0, "Bits that the sensor fills in 16-bit images; 0 tells from each frame.", limits=(0, 16))
+
+
+def stamp_tolerance_setting() -> float:
+    """Declare `stamp_tolerance_ms`, which the node and the commands both have."""
+    return setting(0.0, "How far the stamp of objects may lie from their image's.", limits=(0, 1000))
+
+
 def settings_of(owner: Any) -> dict[str, Setting]:
     """Return the settings that a dataclass, or an instance of one, declares."""
     fields = dataclasses.fields(owner) if dataclasses.is_dataclass(owner) else ()

@@ -62,7 +62,10 @@ def main():
         stamp.write_text("unfinished")
     (folder / "COLCON_IGNORE").touch()
     python = folder / "bin" / "python"
-    run(python, "-m", "pip", "install", "--quiet", *packages)
+    install = [python, "-m", "pip", "install", "--quiet"]
+    run(*install, "pip>=23.1")
+    # In the default mode, any folder named saliency_ros in the working folder would shadow the package.
+    run(*install, "--config-settings", "editable_mode=compat", *packages)
     if not distro:
         run(python, "scripts/generate_vision_msgs.py")
     stamp.write_text(digest)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from saliency_ros.arrays import Shape, read_only
 from saliency_ros.errors import FrameError
-from saliency_ros.frame import Box, Detection, LabelImage, Labels
+from saliency_ros.frame import Box, Detection, LabelImage, Labels, Patch
 from saliency_ros.imaging.kernel import kernel
 
 MAX_OBJECTS = 10_000
@@ -53,7 +53,10 @@ def locate_objects(labels: Labels, shape: Shape) -> Objects:
     if isinstance(labels, LabelImage):
         return _from_label_image(labels, shape)
     check_object_count(len(labels))
-    return _gather(shape, labels, [_box_runs(detection.box, shape) for detection in labels])
+    located = [(d, _patch_runs(d.mask, shape) if d.mask else _box_runs(d.box, shape)) for d in labels]
+    instances = [(detection, runs) for detection, runs in located if not detection.is_group]
+    groups = [(detection.class_name, runs) for detection, runs in located if detection.is_group]
+    return _gather(shape, [detection for detection, _ in instances], [runs for _, runs in instances], groups)
 
 
 def check_object_count(count: int) -> None:
@@ -105,6 +108,15 @@ def _bounding_box(runs: Runs, frame_width: int) -> Box:
     rows, columns = np.divmod(runs[:, 0], frame_width)
     left, right = int(columns.min()), int((runs[:, 1] - rows * frame_width).max())
     return Box.from_corners(left, int(rows[0]), right, int(rows[-1]) + 1)
+
+
+def _patch_runs(patch: Patch, shape: Shape) -> Runs:
+    height, width = patch.pixels.shape
+    if patch.top + height > shape[0] or patch.left + width > shape[1]:
+        raise FrameError(f"a mask reaches beyond the {shape[1]}x{shape[0]} picture")
+    rows, columns = np.nonzero(np.diff(patch.pixels, axis=1, prepend=False, append=False))
+    edges: Runs = ((rows + patch.top) * shape[1] + columns + patch.left).reshape(-1, 2)
+    return edges
 
 
 def _box_runs(box: Box, shape: Shape) -> Runs:

@@ -22,7 +22,7 @@ def decode_camera(message: Message) -> Camera | None:
 
 
 def encode_camera(kit: MessageKit, header: Message, camera: Camera, shape: Shape) -> Message:
-    """Return the calibration of a rectified picture, for a bag."""
+    """Return the calibration of a rectified picture."""
     intrinsics = np.array([[camera.fx, 0, camera.cx], [0, camera.fy, camera.cy], [0, 0, 1]], np.float64)
     region = kit.types["sensor_msgs/msg/RegionOfInterest"]
     return kit.types[CAMERA_INFO](

@@ -19,7 +19,7 @@ def decode_detections(message: Message) -> tuple[Detection, ...]:
     try:
         return tuple(_decode_detection(detection) for detection in message.detections)
     except AttributeError as error:
-        raise FrameError("the boxes have a layout older than vision_msgs 4 (bbox.center.x)") from error
+        raise FrameError(f"the boxes have a layout that no release of vision_msgs has: {error}") from error
 
 
 def encode_detections(kit: MessageKit, header: Message, detections: Sequence[Detection]) -> Message:
@@ -45,10 +45,13 @@ def decode_scores(message: Message, names: Sequence[str]) -> Scores:
 
 
 def _decode_detection(detection: Message) -> Detection:
-    bbox, position = detection.bbox, detection.bbox.center.position
-    best = max(detection.results, key=lambda result: result.hypothesis.score, default=None)
+    """Before vision_msgs 4, as in old bags, the centre and the hypothesis were not nested, and ids differ."""
+    bbox, position = detection.bbox, getattr(detection.bbox.center, "position", detection.bbox.center)
+    hypotheses = [getattr(result, "hypothesis", result) for result in detection.results]
+    best = max(hypotheses, key=lambda hypothesis: hypothesis.score, default=None)
+    class_name = "" if best is None else str(best.class_id if hasattr(best, "class_id") else best.id)
     box = Box(position.x, position.y, bbox.size_x, bbox.size_y, bbox.center.theta)
-    return Detection(detection.id, best.hypothesis.class_id if best else "", box)
+    return Detection(getattr(detection, "id", getattr(detection, "tracking_id", "")), class_name, box)
 
 
 def _encode(

@@ -1,5 +1,6 @@
 """sensor_msgs/Image and CompressedImage: the one decoder for cameras and bags, and the encoder."""
 
+import io
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -8,11 +9,18 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from saliency_ros.arrays import Map, Rgb, check_frame_size
+from saliency_ros.arrays import Map, Rgb, Shape, check_frame_size
 from saliency_ros.attention.overlay import to_mono8
 from saliency_ros.errors import FrameError
 from saliency_ros.messages.kit import IMAGE, Message, MessageKit
-from saliency_ros.pictures import AUTOMATIC_DEPTH, as_label_values, decode_picture, stored_to_rgb, to_8_bits
+from saliency_ros.pictures import (
+    AUTOMATIC_DEPTH,
+    as_label_values,
+    decode_picture,
+    picture_shape,
+    stored_to_rgb,
+    to_8_bits,
+)
 
 MAP_ENCODINGS = ("mono8", "32FC1")
 
@@ -69,6 +77,11 @@ def decode_rgb(message: Message, bit_depth: int = AUTOMATIC_DEPTH) -> Rgb:
     if re.fullmatch(r"(8|16)UC[34]", encoding):
         raise FrameError(f"encoding {encoding} does not tell the colour order; publish it as bgr8 or rgb8")
     raise FrameError(f"unknown encoding {encoding!r}; valid encodings: {', '.join(CAMERA_ENCODINGS)}")
+
+
+def image_shape(message: Message) -> Shape:
+    """Return the size of an Image or a CompressedImage, without decoding it."""
+    return picture_shape(io.BytesIO(message.data)) if hasattr(message, "format") else _size(message)
 
 
 def decode_labels(message: Message) -> NDArray[np.uint16]:

@@ -1,25 +1,44 @@
 """What every input offers."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import TypeAlias
 
-from saliency_ros.frame import Frame
+from saliency_ros.arrays import Shape
+from saliency_ros.errors import FrameError
+from saliency_ros.frame import Frame, Labels
 
-# Stills have no time of their own. They start at one second, because ROS reads a zero stamp as unset.
+# Frames without a time of their own start at one second, because ROS reads a zero stamp as unset.
 FIRST_STAMP_NS = 1_000_000_000
-STILL_PERIOD_NS = 100_000_000
+DEFAULT_PERIOD_NS = 100_000_000
+SEQUENCE_GAP_NS = 10_000_000_000
+
+Annotated: TypeAlias = tuple[Labels | None, Shape]
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A frame that is not decoded yet. `load` may run on any thread, and raises FrameError."""
+    """A frame that is not decoded yet. Both loaders may run on any thread, and raise FrameError."""
 
     sequence: str
     name: str
     load: Callable[[], Frame]
+    load_labels: Callable[[], Annotated]  # without decoding the picture
+
+    @classmethod
+    def of(cls, sequence: str, name: str, load: Callable[[], Frame]) -> "Entry":
+        """Return an entry whose labels cannot be had without its picture."""
+
+        def load_labels() -> Annotated:
+            frame = load()
+            return frame.labels, frame.rgb.shape[:2]
+
+        return cls(sequence, name, load, load_labels)
 
 
 @dataclass(frozen=True)
@@ -30,20 +49,43 @@ class SourceInfo:
     path: str
     frame_count: int
     fingerprint: str
+    labelled: bool = False
+    consecutive: bool = False  # the frames of a sequence follow each other in time
+    names_repeat: bool = False  # so only sequence and name together tell a frame
     synthetic: bool = False
+    partial: bool = False  # a recording that is cut off or damaged
+    notes: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         origin = " ".join(filter(None, [self.kind, self.path]))
-        return f"{origin} ({self.frame_count} {'synthetic ' if self.synthetic else ''}frames)"
+        frames = f"{'synthetic ' * self.synthetic}frame{'s' * (self.frame_count != 1)}"
+        return f"{origin} ({self.frame_count} {frames}{', partial' * self.partial})"
 
 
-class Source(Protocol):
-    """An input that can be read any number of times, always in the same order."""
+class Source(ABC):
+    """An input whose frames are numbered from 0, and can be read any number of times."""
 
     info: SourceInfo
+    classes: Sequence[str] | None = None  # all that the labels may name, where that is known beforehand
+    default_classes: Sequence[str] | None = None  # the targets among them, if not all
+    is_portable = False  # it pickles to little, so another machine need not open it from scratch
+
+    @abstractmethod
+    def select(self, indices: Iterable[int]) -> Iterator[Entry]:
+        """Yield the frames with these ascending numbers, the unreadable ones too."""
 
     def entries(self) -> Iterator[Entry]:
-        """Yield every frame, the unreadable ones too."""
+        """Yield every frame."""
+        return self.select(range(self.info.frame_count))
+
+    def first_frames(self, count: int) -> Iterator[Frame]:
+        """Yield the first frames that can be read."""
+        for entry in self.entries():
+            if not count:
+                return
+            with suppress(FrameError):
+                yield entry.load()
+                count -= 1
 
 
 def fingerprint_files(paths: Iterable[Path]) -> str:
@@ -53,3 +95,12 @@ def fingerprint_files(paths: Iterable[Path]) -> str:
         status = path.stat() if path.exists() else None
         digest.update(ascii((path.name, status and (status.st_size, status.st_mtime_ns))).encode())
     return digest.hexdigest()[:32]
+
+
+def in_natural_order(paths: Iterable[Path]) -> list[Path]:
+    """Sort paths so that frame 2 comes before frame 10, and leave out hidden ones."""
+
+    def key(path: Path) -> tuple[str, str]:
+        return re.sub(r"\d+", lambda number: number[0].zfill(24), str(path)), str(path)
+
+    return sorted((path for path in paths if not path.name.startswith(".")), key=key)

@@ -1,26 +1,29 @@
 """The generated drive that stands in when there is no input."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from saliency_ros import __version__
 from saliency_ros.frame import Frame, LabelImage
-from saliency_ros.labels import KITTI
+from saliency_ros.labels import KITTI, TRAFFIC_PARTICIPANTS
 from saliency_ros.sources import street
-from saliency_ros.sources.base import FIRST_STAMP_NS, Entry, SourceInfo
+from saliency_ros.sources.base import FIRST_STAMP_NS, Entry, Source, SourceInfo
 
 SEQUENCE = "synthetic_demo"
 
 
-class DemoDrive:
+class DemoDrive(Source):
     """A synthetic street with labelled cars and people."""
 
-    def __init__(self, frame_count: int = street.FRAME_COUNT) -> None:
-        self.info = SourceInfo("demo drive", "", frame_count, f"{__version__}/{frame_count}", synthetic=True)
+    classes = tuple(TRAFFIC_PARTICIPANTS.values())
 
-    def entries(self) -> Iterator[Entry]:
-        for index in range(self.info.frame_count):
-            yield Entry(SEQUENCE, f"{index:06d}", partial(_load, index))
+    def __init__(self) -> None:
+        self.info = SourceInfo(
+            "demo drive", "", street.FRAME_COUNT, __version__, labelled=True, consecutive=True, synthetic=True
+        )
+
+    def select(self, indices: Iterable[int]) -> Iterator[Entry]:
+        return (Entry.of(SEQUENCE, f"{index:06d}", partial(_load, index)) for index in indices)
 
 
 def _load(index: int) -> Frame:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from saliency_ros.errors import InputError, OutputError
-from saliency_ros.sources.kitti_semantics import LABELS, PICTURES, find_split
+from saliency_ros.sources.formats.kitti_semantics import LABELS, PICTURES, find
 
 KITTI_URL = "https://s3.eu-central-1.amazonaws.com/avg-kitti/data_semantics.zip"
 KITTI_TERMS = "https://www.cvlibs.net/datasets/kitti/"
@@ -37,7 +37,7 @@ def download_kitti(folder: Path, url: str, on_progress: Callable[[int, int | Non
     """
     if all((folder / name).is_file() for name in _NEEDED):
         return False
-    if (folder / "training").exists() or find_split(folder):
+    if (folder / "training").exists() or find(folder):
         raise OutputError(f"{folder} holds other or incomplete data; remove it or choose another folder")
     if not re.match("https?://", url):
         raise InputError(f"the address must begin with http:// or https://, not {url!r}")

@@ -1,38 +1,68 @@
 """Tells from a path's layout which kind of input it is."""
 
+import importlib
+import shlex
+from collections.abc import Iterable
 from pathlib import Path
+from types import ModuleType
 
-from saliency_ros.errors import InputError
-from saliency_ros.sources import kitti_semantics
+from saliency_ros.errors import FrameError, InputError
 from saliency_ros.sources.base import Source
 from saliency_ros.sources.demo import DemoDrive
 from saliency_ros.sources.download import kitti_cache
+from saliency_ros.sources.folder import subfolders
+from saliency_ros.sources.options import AUTO, FORMATS, InputOptions
+from saliency_ros.sources.targets import with_targets
 
 DEMO = "demo"
-_EXPECTED = f"{kitti_semantics.LAYOUT}, a bag from `saliency convert`, or `{DEMO}`"
+_EXPECTED = (
+    "a bag, a video, a folder of pictures, a data set (KITTI such as training/image_2 with training/instance, "
+    f"Cityscapes, COCO, YOLO, CamVid), or `{DEMO}`"
+)
+_MAX_HINTS = 5
 
 
-def open_source(given: str | None) -> Source:
+def open_source(given: str | None, options: InputOptions | None = None) -> Source:
     """Open an input. With none given it is the downloaded KITTI if that is there, else the demo drive."""
+    options = options or InputOptions()
     if given is None:
-        split = kitti_semantics.find_split(kitti_cache())
-        return kitti_semantics.KittiSemantics(split) if split else DemoDrive()
-    path = Path(given).expanduser().resolve()
-    if given and (split := kitti_semantics.find_split(path)):
-        return kitti_semantics.KittiSemantics(split)
-    if given and _is_bag(path):
-        from saliency_ros.sources.bag import Bag  # rosbags is slow to import
+        given = str(kitti_cache()) if _candidates(kitti_cache(), ["kitti_semantics"]) else DEMO
+    try:
+        return with_targets(_open(given, options), options.classes)
+    except FrameError as error:  # in a file that all frames depend on
+        raise InputError(str(error)) from error
 
-        return Bag(path)
+
+def _open(given: str, options: InputOptions) -> Source:
+    path = Path(given).expanduser().resolve()
+    names = FORMATS if options.format == AUTO else [options.format]
+    found = _candidates(path, names) if given else []
+    if len(found) == 1:
+        source: Source = _format(found[0][0]).read(found[0][1], options)
+        return source
+    if found:
+        raise InputError(f"{path} holds several inputs; choose one: {_choices(found, with_format=True)}")
     if given == DEMO:
         return DemoDrive()
     if not given or not path.exists():
         raise InputError(f"input {given!r} does not exist; expected {_EXPECTED}")
-    nearby = [path.parent, *(sorted(path.iterdir()) if path.is_dir() else [])]
-    inputs = [str(other) for other in nearby if kitti_semantics.find_split(other) or _is_bag(other)]
-    hint = f"; did you mean {' or '.join(inputs[:3])}?" if inputs else ""
-    raise InputError(f"{path} is not a known kind of input; expected {_EXPECTED}{hint}")
+    nearby = [
+        match for other in [*subfolders(path)[:100], path.parent] for match in _candidates(other, names)
+    ]
+    hint = f"; did you mean {_choices(nearby[:_MAX_HINTS], with_format=False)}?" if nearby else ""
+    expected = _EXPECTED if options.format == AUTO else _format(options.format).LAYOUT
+    raise InputError(f"{path} is not a known kind of input; expected {expected}{hint}")
 
 
-def _is_bag(path: Path) -> bool:
-    return (path / "metadata.yaml").is_file() or (path.is_file() and path.suffix in (".db3", ".mcap"))
+def _format(name: str) -> ModuleType:
+    return importlib.import_module(f"saliency_ros.sources.formats.{name}")
+
+
+def _candidates(path: Path, names: Iterable[str]) -> list[tuple[str, Path]]:
+    found = [(name, root) for name in names for root in _format(name).find(path)]
+    return [match for match in found if match[0] != FORMATS[-1]] or found
+
+
+def _choices(found: list[tuple[str, Path]], *, with_format: bool) -> str:
+    lines = (shlex.quote(str(root)) + f" --format {name}" * with_format for name, root in found)
+    return " or ".join(f"`{line}`" for line in dict.fromkeys(lines))

@@ -39,7 +39,7 @@ def test_boxes_and_scores_survive_the_wire():
 
 
 def test_an_unknown_layout_is_named():
-    with pytest.raises(FrameError, match="vision_msgs 4"):
+    with pytest.raises(FrameError, match="layout"):
         decode_detections(SimpleNamespace(detections=[SimpleNamespace(bbox=None)]))
 
 

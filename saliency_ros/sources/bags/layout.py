@@ -1,10 +1,10 @@
 """The topics of a bag that `convert` writes, and the record that travels with each frame."""
 
 import json
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
-from saliency_ros.errors import InputError
+from saliency_ros.errors import FrameError, InputError
 
 IMAGE_TOPIC = "/camera/image_raw"
 INSTANCES_TOPIC = "/camera/instances"
@@ -13,6 +13,8 @@ CAMERA_INFO_TOPIC = "/camera/camera_info"
 FRAME_INFO_TOPIC = "/camera/frame_info"
 
 BAG_FORMAT = 1
+# What the bag passes on of its input's SourceInfo.
+TRAITS = ("labelled", "consecutive", "names_repeat", "synthetic", "partial")
 
 
 @dataclass(frozen=True)
@@ -21,9 +23,12 @@ class FrameInfo:
 
     sequence: str
     name: str
-    synthetic: bool
-    label_encoding: str | None = None
+    traits: dict[str, bool]
     skipped: str | None = None  # why the bag has no picture for this frame
+    label_encoding: str | None = None  # of a label image, whose target classes by id are in `classes`
+    classes: dict[str, str] = field(default_factory=dict)
+    # Else each object's fields. Where `mask` is true, object i is i + 1 in one of the frame's label images.
+    objects: list[dict[str, Any]] | None = None
 
     def to_json(self) -> str:
         """Return the record's text."""
@@ -35,15 +40,7 @@ class FrameInfo:
         try:
             fields = json.loads(text)
             if (version := fields.pop("format")) > BAG_FORMAT:
-                raise InputError(
-                    f"the bag has format {version}; upgrade saliency_ros, which reads {BAG_FORMAT}"
-                )
+                raise InputError(f"the bag has format {version}; upgrade saliency_ros to read it")
             return cls(**fields)
         except (ValueError, TypeError, KeyError, AttributeError) as error:
-            raise InputError(f"{FRAME_INFO_TOPIC} holds a record that `convert` did not write") from error
-
-
-def check_bag_path(path: Path) -> None:
-    """Refuse a path that rosbags would hand to SQLite as a URI, and so open another file."""
-    if any(character in str(path) for character in "?#%"):
-        raise InputError(f"{path}: a bag's path must not contain ?, # or %")
+            raise FrameError(f"{FRAME_INFO_TOPIC} holds a record that `convert` did not write") from error
