@@ -7,12 +7,12 @@ from typing import NoReturn
 from saliency_ros import __version__
 from saliency_ros.errors import SettingError
 from saliency_ros.evaluation.protocols import PROTOCOLS, TEXT
-from saliency_ros.models.registry import DEFAULT_MODELS
+from saliency_ros.models.registry import DEFAULT_MODELS, split_names
 from saliency_ros.parallel import core_count
-from saliency_ros.settings import Setting
+from saliency_ros.settings import Setting, settings_of
+from saliency_ros.sources.options import InputOptions
 
-_JOBS = Setting(core_count(), "threads to work on (default: all cores)", limits=(1, 1024))
-_INPUT = "a KITTI semantics folder, a bag from `convert`, or `demo`"
+_JOBS = Setting(core_count(), "Threads to work on; by default one for each core.", limits=(1, 1024))
 
 
 class _Parser(argparse.ArgumentParser):
@@ -31,37 +31,108 @@ def build_parser() -> argparse.ArgumentParser:
 
     evaluate = command("evaluate", "compute metrics, statistics and a report")
     _add_study(evaluate)
-    _add_jobs(evaluate)
+    _add_maps(evaluate)
+    add_jobs(evaluate)
+    evaluate.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask scheduler's workers")
 
     _add_study(command("replay", "do the same in lock step through the live node"))
 
     convert = command("convert", "write an input as a bag, with images, labels and calibration")
-    convert.add_argument("input", metavar="INPUT", help=_INPUT)
-    convert.add_argument("bag", metavar="BAG", type=_path, help="the folder to create")
+    add_input(convert)
+    convert.add_argument("bag", metavar="BAG", type=path, help="the folder, or .db3 or .mcap file, to create")
+    convert.add_argument("--storage", choices=["sqlite3", "mcap"], help="default: sqlite3")
     convert.add_argument("--overwrite", action="store_true", help="replace an earlier bag")
-    _add_jobs(convert)
+    add_jobs(convert)
 
-    report = command("report", "make the statistics and the report again, from saved rows")
-    report.add_argument("folder", metavar="DIR", type=_path, help="a folder of results")
+    report = command(
+        "report", "make the statistics and the report again from saved rows, or compare two runs"
+    )
+    report.add_argument("folder", metavar="DIR", type=path, help="a folder of results")
+    report.add_argument("other", metavar="DIR", nargs="?", type=path, help="another, to set against it")
+    report.add_argument("--out", metavar="FILE", type=path, help="the comparison's page (default: a new one)")
+    report.add_argument("--overwrite", action="store_true", help="replace an earlier FILE")
+    _add_pair(report)
+
+    render = command("render", "write maps, overlays or a side-by-side video")
+    add_input(render)
+    render.add_argument(
+        "--out", metavar="PATH", type=path, required=True, help="a folder, or an .mp4, .mkv or .avi"
+    )
+    render.add_argument("--overlay", action="store_true", help="blend each map into its picture")
+    render.add_argument("--overwrite", action="store_true", help="replace earlier files")
+    _add_models(render)
+    _add_maps(render)
+    add_jobs(render)
 
     download = command("download", "fetch the study's data set from its makers")
     download.add_argument("data_set", choices=["kitti"])
-    download.add_argument("folder", metavar="DIR", nargs="?", type=_path, help="default: the user's cache")
+    download.add_argument("folder", metavar="DIR", nargs="?", type=path, help="default: the user's cache")
     download.add_argument("--url", help="a mirror of data_semantics.zip")
 
     command("models", "list the models and their settings")
     return parser
 
 
-def _add_study(parser: argparse.ArgumentParser) -> None:
-    default_input = "default: the downloaded KITTI, else the demo drive"
-    parser.add_argument("input", metavar="INPUT", nargs="?", help=f"{_INPUT} ({default_input})")
+def input_options(arguments: argparse.Namespace) -> InputOptions:
+    """Return what the flags of `add_input` say."""
+    return InputOptions(**{name: getattr(arguments, name) for name in settings_of(InputOptions)})
+
+
+def add_input(parser: argparse.ArgumentParser, default: str | None = None) -> None:
+    """Add INPUT, which is optional if there is a `default` to describe, and a flag for each of its settings."""
+    meaning = "a data set, a bag, a folder of bags or pictures, a video, or `demo`"
+    if default:
+        parser.add_argument("input", metavar="INPUT", nargs="?", help=f"{meaning} (default: {default})")
+    else:
+        parser.add_argument("input", metavar="INPUT", help=meaning)
+    group = parser.add_argument_group("reading the input")
+    for name, definition in settings_of(InputOptions).items():
+        _add_setting(group, name, definition)
+
+
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    """Add --jobs."""
+    _add_setting(parser, "jobs", _JOBS)
+
+
+def _add_setting(parser: "argparse._ActionsContainer", name: str, definition: Setting) -> None:
+    def parse(text: str) -> object:
+        try:
+            return definition.parse("it", text)
+        except SettingError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
+
+    choices = f" One of {', '.join(definition.choices)}." if definition.choices else ""
+    metavar = "NAME" if isinstance(definition.default, str) else "N"
+    flag = "--" + name.replace("_", "-")
     parser.add_argument(
-        "--out", metavar="DIR", type=_path, help="the same settings resume here (default: a new folder)"
+        flag, metavar=metavar, type=parse, default=definition.default, help=definition.meaning + choices
+    )
+
+
+def _add_study(parser: argparse.ArgumentParser) -> None:
+    add_input(parser, "the downloaded KITTI, else the demo drive")
+    parser.add_argument(
+        "--out", metavar="DIR", type=path, help="the same settings resume here (default: a new folder)"
     )
     parser.add_argument("--overwrite", action="store_true", help="replace earlier results in DIR")
+    _add_models(parser)
     parser.add_argument(
-        "--models", metavar="A,B", default=",".join(DEFAULT_MODELS), help="default: %(default)s"
+        "--protocol",
+        choices=list(PROTOCOLS),
+        default=TEXT.name,
+        help="follow the paper's text (default), or the rules behind its printed numbers",
+    )
+    _add_pair(parser)
+
+
+def _add_models(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--models",
+        metavar="A,B",
+        type=split_names,
+        default=",".join(DEFAULT_MODELS),
+        help="or none; default: %(default)s",
     )
     parser.add_argument(
         "--set",
@@ -71,26 +142,22 @@ def _add_study(parser: argparse.ArgumentParser) -> None:
         type=_assignment,
         help="change a setting that `saliency models` lists; NAME.base=MODEL names a re-tuned model",
     )
+
+
+def _add_maps(parser: argparse.ArgumentParser) -> None:
+    meaning = "add the maps in DIR, named after their frames, as a model"
     parser.add_argument(
-        "--protocol",
-        choices=list(PROTOCOLS),
-        default=TEXT.name,
-        help="follow the paper's text (default), or the rules behind its printed numbers",
+        "--maps", metavar="NAME=DIR", action="append", default=[], type=_assignment, help=meaning
     )
 
 
-def _add_jobs(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--jobs", metavar="N", type=_jobs, default=_JOBS.default, help=_JOBS.meaning)
+def _add_pair(parser: argparse.ArgumentParser) -> None:
+    meaning = "the two models to compare frame by frame (default: the best two by CC)"
+    parser.add_argument("--pair", metavar="A,B", type=split_names, default=[], help=meaning)
 
 
-def _jobs(text: str) -> int:
-    try:
-        return int(_JOBS.parse("N", text))
-    except SettingError as error:
-        raise argparse.ArgumentTypeError(str(error)) from error
-
-
-def _path(text: str) -> Path:
+def path(text: str) -> Path:
+    """Return an argument as a path."""
     if not text:
         raise argparse.ArgumentTypeError("the path is empty")
     return Path(text).expanduser()

@@ -10,6 +10,7 @@ def quieten_opencv() -> None:
     """Call before importing OpenCV. Its threads would compete with ours, and its log repeats our errors."""
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
 
 def report_failure(program: str, error: Exception) -> int:

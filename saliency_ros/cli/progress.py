@@ -1,5 +1,6 @@
-"""Progress on standard error."""
+"""What a command says while it works."""
 
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +8,15 @@ from typing import Any
 
 from tqdm import tqdm
 from tqdm.contrib.logging import logging_redirect_tqdm
+
+from saliency_ros.sources.base import Source
+
+
+def announce(source: Source) -> None:
+    """Say what is being read."""
+    print(f"Input: {source.info}", *source.info.notes, sep="\n", flush=True)
+    if source.info.partial:
+        logging.getLogger(__name__).warning("the input is cut off or damaged, so the result is partial")
 
 
 @contextmanager

@@ -1,47 +1,55 @@
-"""What `evaluate` and `replay` share: from arguments to a study, and from its rows to a named report."""
+"""What `evaluate`, `replay` and `render` share: from arguments to a study, and from its rows to a report."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
-from itertools import count
+from functools import partial
 from pathlib import Path
 
-from saliency_ros.cli.commands.report import report_on
-from saliency_ros.cli.progress import progress_bar
+from saliency_ros.cli.arguments import input_options
+from saliency_ros.cli.commands.report import check_pair, new_path, report_on
+from saliency_ros.cli.progress import announce, progress_bar
 from saliency_ros.errors import OutputError, SettingError
-from saliency_ros.evaluation.protocols import PROTOCOLS
-from saliency_ros.evaluation.runner import Study, run_study
-from saliency_ros.evaluation.scorer import Scorer
+from saliency_ros.evaluation.illustrations import save_illustrations
+from saliency_ros.evaluation.protocols import PROTOCOLS, TEXT
+from saliency_ros.evaluation.results import Results
+from saliency_ros.evaluation.runner import find_position, measure_remaining
+from saliency_ros.evaluation.saved_maps import SavedMaps
+from saliency_ros.evaluation.study import Study, Threads, Workers
 from saliency_ros.evaluation.writer import ResultWriter
-from saliency_ros.models.registry import split_names
-from saliency_ros.models.selection import ModelChoice, choose_models
+from saliency_ros.models.selection import check_name, choose_models
+from saliency_ros.sources.base import Source
 from saliency_ros.sources.recognise import open_source
 
 
-def chosen_models(arguments: Namespace) -> list[ModelChoice]:
-    """Return the models of `--models` and `--set`."""
-    names, assignments = split_names(arguments.models), dict(arguments.set)
-    models = choose_models(names, assignments)
+def plan_study(arguments: Namespace) -> tuple[Study, Source]:
+    """Check the settings and open the input."""
+    folders, assignments = getattr(arguments, "maps", []), dict(arguments.set)
+    names = [] if arguments.models == ["none"] else [n for n in arguments.models if n not in dict(folders)]
+    models = choose_models(names, assignments) if names or not folders else []
     for key in assignments:
         if key.partition(".")[0] not in names:
             raise SettingError(f"--set {key} would have no effect; the chosen models: {', '.join(names)}")
-    return models
+    for name, _ in folders:
+        check_name(name)
+    if len(dict(folders)) < len(folders):
+        raise SettingError("two --maps have the same name")
+    check_pair(getattr(arguments, "pair", []), [*names, *dict(folders)])
 
-
-def plan_study(arguments: Namespace) -> Study:
-    """Check the settings and open the input."""
-    models = chosen_models(arguments)
-    return Study(arguments.command, open_source(arguments.input), models, PROTOCOLS[arguments.protocol])
+    options = input_options(arguments)
+    source = open_source(arguments.input, options)
+    saved = [SavedMaps.open(name, Path(folder).expanduser(), source.info) for name, folder in folders]
+    protocol = PROTOCOLS[getattr(arguments, "protocol", TEXT.name)]
+    return Study(arguments.command, options, models, saved, protocol), source
 
 
 @contextmanager
-def results_for(study: Study, arguments: Namespace) -> Iterator[ResultWriter]:
+def results_for(study: Study, source: Source, arguments: Namespace) -> Iterator[ResultWriter]:
     """Hold the folder of results, and write the report when the block has completed them."""
-    folder = arguments.out or _new_folder()
-    with ResultWriter(folder, study.record(), overwrite=arguments.overwrite) as writer:
-        print(f"Input: {study.source.info}", flush=True)
-        if arguments.input is None and study.source.info.synthetic:
+    folder = arguments.out or new_path()
+    with ResultWriter(folder, study.record(source), overwrite=arguments.overwrite) as writer:
+        announce(source)
+        if arguments.input is None and source.info.synthetic:
             print("For real data, name an input or run `saliency download kitti`.", flush=True)
         if writer.record.complete:
             print(f"{folder} already holds these results; --overwrite computes them again.", flush=True)
@@ -49,18 +57,24 @@ def results_for(study: Study, arguments: Namespace) -> Iterator[ResultWriter]:
             print(f"Resuming after {writer.done} frames.", flush=True)
         try:
             yield writer
+            report_on(folder, arguments.pair)
         except OSError as error:
             raise OutputError(f"{error}; to resume, run the same command with --out {folder}") from error
-        report_on(folder)
 
 
-def measure(study: Study, scorer: Scorer, writer: ResultWriter, jobs: int) -> None:
-    """Run the study with a progress bar."""
-    with progress_bar(study.command, study.source.info.frame_count, done=writer.done) as bar:
-        run_study(study, scorer, writer, jobs=jobs, on_frame=bar.update)
+def complete(
+    writer: ResultWriter, here: Threads, arguments: Namespace, *, labels: Workers, pictures: Workers
+) -> None:
+    """Take what is left of both passes, and save the report's pictures by the workers `here`."""
+    progress = partial(_progress, here.source.info.frame_count)
+    if not writer.done:
+        writer.position = find_position(here.study, here.source, labels, progress)
+    measure_remaining(here.study, here.source, pictures, writer, progress)
+    save_illustrations(Results(writer.folder), here.source, here.scorer, arguments.pair, here.jobs)
+    writer.finish()
 
 
-def _new_folder() -> Path:
-    name = datetime.now().astimezone().strftime("%Y-%m-%d_%H-%M-%S")
-    candidates = (Path("saliency_results", f"{name}_{number}" if number > 1 else name) for number in count(1))
-    return next(folder for folder in candidates if not folder.exists())
+@contextmanager
+def _progress(total: int, name: str, done: int) -> Iterator[Callable[[int], object]]:
+    with progress_bar(name, total, done=done) as bar:
+        yield bar.update

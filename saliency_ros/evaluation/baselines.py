@@ -1,21 +1,17 @@
 """Two maps that ignore the picture. A model that does no better than these has seen nothing."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from saliency_ros.arrays import Map, Rgb
-from saliency_ros.evaluation.scorer import LocalScorer
-from saliency_ros.models.base import Model
+from saliency_ros.arrays import Map, Shape, read_only
 from saliency_ros.models.gaussian import Gaussian
 
 
-class _Zeros(Model):
-    looks_at_picture = False
-
-    def compute(self, rgb: Rgb) -> Map:
-        return np.zeros(rgb.shape[:2], np.float32)
-
-
-_MODELS: dict[str, Model] = {"zeros": _Zeros(), "gaussian": Gaussian()}
-
-BASELINES = tuple(_MODELS)
-BASELINE_SCORER = LocalScorer(_MODELS)
+@lru_cache(maxsize=4)
+def baseline_maps(shape: Shape) -> dict[str, Map]:
+    """Return the baselines' maps by name."""
+    return {
+        "zeros": read_only(np.zeros(shape, np.float32)),
+        "gaussian": read_only(Gaussian().of_shape(shape)),
+    }

@@ -1,7 +1,6 @@
 """Chooses the few frames that the report shows and saves them, so that it needs no input later."""
 
-import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +9,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from saliency_ros.attention.objects import locate_objects
+from saliency_ros.errors import InputError
 from saliency_ros.evaluation import layout
 from saliency_ros.evaluation.csv_text import encode_rows
 from saliency_ros.evaluation.results import Results
 from saliency_ros.evaluation.scorer import Scorer
-from saliency_ros.parallel import ordered_map
-from saliency_ros.sources.base import Entry, Source
+from saliency_ros.evaluation.sweep import Seen, Skipped, sweep
+from saliency_ros.pictures import write_picture
+from saliency_ros.sources.base import Source
 
 EXAMPLE = "example"
-RANKED_FRAMES = 5
+_RANKED_FRAMES = 5
+_WINNING_FRAMES = 3
 _LONGER_SIDE_PX = 640
 _EXAMPLE_OBJECTS = 8  # enough to show a threshold at work, and few enough to count
 
@@ -39,34 +40,50 @@ def map_path(folder: Path, index: int, model: str) -> Path:
     return folder / layout.PICTURES / f"{index}_map_{model}.png"
 
 
-def save_illustrations(results: Results, source: Source, scorer: Scorer, jobs: int) -> None:
+def choose_pair(results: Results, asked: Sequence[str]) -> Sequence[str]:
+    """Return the two models to set against each other: those asked for, or else the best two by CC."""
+    scores = results.per_frame("cc")
+    return () if scores.empty or len(results.models) < 2 else asked or list(scores.mean().nlargest(2).index)
+
+
+def winning_frames(results: Results, winner: str, loser: str) -> list[int]:
+    """Return the frames on which one model's CC exceeds another's by most."""
+    scores = results.per_frame("cc")
+    lead = scores[winner] - scores[loser]
+    return list(lead[lead > 0].nlargest(_WINNING_FRAMES).index)
+
+
+def save_illustrations(
+    results: Results, source: Source, scorer: Scorer, pair: Sequence[str], jobs: int
+) -> None:
     """Read the chosen frames again, and save their pictures and the list of what each illustrates."""
-    chosen = pd.DataFrame(_choose(results), columns=["role", "rank", "model", "index"])
-    models_by_index = chosen.groupby("index")["model"].unique().to_dict()
+    chosen = pd.DataFrame(_choose(results, pair), columns=["role", "rank", "model", "index"])
+    models = chosen.groupby("index")["model"].unique().to_dict()
     (results.folder / layout.PICTURES).mkdir(exist_ok=True)
 
-    def save(numbered: tuple[int, Entry]) -> None:
-        index, entry = numbered
-        frame = entry.load()
-        picture = cv2.cvtColor(_reduce(frame.rgb, cv2.INTER_AREA), cv2.COLOR_RGB2BGR)
-        _save(picture_path(results.folder, index), picture)
-        if frame.labels is not None:
-            painted = locate_objects(frame.labels, frame.rgb.shape[:2]).paint()
-            _save(objects_path(results.folder, index), _reduce(painted, cv2.INTER_NEAREST))
-        for model, saliency, _ in scorer.score(frame, None, list(models_by_index[index])):
-            levels = np.minimum(_reduce(saliency, cv2.INTER_AREA) * 256, 255).astype(np.uint8)
-            _save(map_path(results.folder, index, model), levels)
+    def save(seen: Seen) -> None:
+        picture = cv2.cvtColor(_reduce(seen.frame.rgb, cv2.INTER_LINEAR), cv2.COLOR_RGB2BGR)
+        write_picture(picture_path(results.folder, seen.index), picture)
+        if seen.objects:
+            write_picture(
+                objects_path(results.folder, seen.index), _reduce(seen.objects.paint(), cv2.INTER_NEAREST)
+            )
+        for model in models[seen.index]:
+            levels = np.minimum(_reduce(seen.answers[model].saliency, cv2.INTER_LINEAR) * 256, 255)
+            write_picture(map_path(results.folder, seen.index, model), levels.astype(np.uint8))
 
-    numbered = enumerate(itertools.islice(source.entries(), max(models_by_index) + 1))
-    for _ in ordered_map(save, (item for item in numbered if item[0] in models_by_index), jobs):
-        pass
+    for result in sweep(
+        source, list(models), scorer, save, jobs=jobs, needs=lambda index: models.get(index, ())
+    ):
+        if isinstance(result, Skipped):
+            raise InputError(f"frame {result.entry.name} can no longer be read: {result.reason}")
     listing = encode_rows([chosen.columns, *chosen.itertuples(index=False)])
     layout.write_whole(results.folder / layout.PICTURE_LIST, listing)
 
 
-def _choose(results: Results) -> Iterator[tuple[str, int, str, int]]:
+def _choose(results: Results, asked: Sequence[str]) -> Iterator[tuple[str, int, str, int]]:
     frames = results.frames
-    example = frames.at[(frames["objects"].fillna(0) - _EXAMPLE_OBJECTS).abs().idxmin(), "index"]
+    example = frames.at[(frames["objects"] - _EXAMPLE_OBJECTS).abs().fillna(np.inf).idxmin(), "index"]
     for model in results.models:
         yield EXAMPLE, 1, model, example
     for metric in ("energy", "entropy"):
@@ -74,17 +91,19 @@ def _choose(results: Results) -> Iterator[tuple[str, int, str, int]]:
             yield f"{end}_{metric}", 1, frames.at[row, "model"], frames.at[row, "index"]
     for model, errors in results.per_frame("mae").items():
         for role, ranked in (("best", errors.nsmallest), ("worst", errors.nlargest)):
-            for rank, index in enumerate(ranked(RANKED_FRAMES).index, start=1):
+            for rank, index in enumerate(ranked(_RANKED_FRAMES).index, start=1):
                 yield role, rank, model, index
+    if pair := choose_pair(results, asked):
+        for winner, loser in (pair, pair[::-1]):
+            for rank, index in enumerate(winning_frames(results, winner, loser), start=1):
+                yield from (("wins", rank, winner, index), ("loses", rank, loser, index))
 
 
 def _reduce(image: NDArray[Any], interpolation: int) -> NDArray[Any]:
     height, width = image.shape[:2]
     scale = min(_LONGER_SIDE_PX / max(height, width), 1)
-    size = (max(round(width * scale), 1), max(round(height * scale), 1))
-    return cv2.resize(image, size, interpolation=interpolation)
-
-
-def _save(path: Path, image: NDArray[Any]) -> None:
-    options = [cv2.IMWRITE_JPEG_QUALITY, 85] if path.suffix == ".jpg" else []
-    path.write_bytes(cv2.imencode(path.suffix, image, options)[1].tobytes())
+    # Linear interpolation is several times faster than averaging, but aliases when it more than halves.
+    mode = cv2.INTER_AREA if interpolation == cv2.INTER_LINEAR and scale < 0.5 else interpolation
+    return cv2.resize(
+        image, (max(round(width * scale), 1), max(round(height * scale), 1)), interpolation=mode
+    )

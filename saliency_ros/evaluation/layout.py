@@ -10,15 +10,19 @@ FRAMES = "frames.csv"
 OBJECTS = "objects.csv"
 BASELINE_FRAMES = "baseline_frames.csv"
 BASELINE_OBJECTS = "baseline_objects.csv"
+POSITION = "annotation_position.npz"
 PICTURES = "report_pictures"
 PICTURE_LIST = f"{PICTURES}/list.csv"
 REPORT = "report.html"
 
 # Made from the files above, each as <name>.csv.
-TABLES = ("salient_objects", "found", "tests", "tukey", "nemenyi")
+TABLES = (
+    *("salient_objects", "found", "found_by", "tests", "tukey", "nemenyi"),
+    *("means", "differences", "centre_bias", "agreement"),
+)
 
 OWN_FILES = (
-    *(RUN, JOURNAL, FRAMES, OBJECTS, BASELINE_FRAMES, BASELINE_OBJECTS, PICTURES, REPORT),
+    *(RUN, JOURNAL, FRAMES, OBJECTS, BASELINE_FRAMES, BASELINE_OBJECTS, POSITION, PICTURES, REPORT),
     *(f"{table}.csv" for table in TABLES),
 )
 

@@ -1,4 +1,4 @@
-"""The measures of one whole map, as Maldonado and Giefer (2021) define them."""
+"""The measures of one whole map, as Maldonado and Giefer (2021) define them, and its flicker."""
 
 import math
 
@@ -32,6 +32,21 @@ def energy(saliency: Map, *, rounded: bool) -> float:
     """Return the mean of |dS/dx| + |dS/dy| under the unscaled 5 x 5 Sobel operator (eq. 1)."""
     padded = np.asarray(cv2.copyMakeBorder(saliency, 2, 2, 2, 2, cv2.BORDER_REFLECT_101), np.float32)
     return _gradient_sum(padded, rounded) / saliency.size
+
+
+def flicker(previous: Map, saliency: Map) -> float:
+    """Return the mean change of a pixel from one frame to the next, unless the size has changed."""
+    if previous.shape != saliency.shape:
+        return math.nan
+    return _distance(read_only(previous).reshape(-1), read_only(saliency).reshape(-1)) / saliency.size
+
+
+@kernel
+def _distance(one: Map, other: Map) -> float:
+    total = 0.0
+    for at in range(len(one)):
+        total += abs(one[at] - other[at])
+    return total
 
 
 @kernel

@@ -13,7 +13,7 @@ from saliency_ros.evaluation.csv_text import unguard
 from saliency_ros.evaluation.protocols import PROTOCOLS, StudyProtocol
 from saliency_ros.evaluation.run_record import RunRecord
 
-_TEXT_COLUMNS = ("sequence", "frame", "model", "object_id", "class", "role")
+_TEXT_COLUMNS = ("sequence", "frame", "model", "object_id", "class", "occlusion", "role")
 _EXACT_COLUMNS = {
     "index": "int64",
     "stamp_ns": "int64",
@@ -73,6 +73,9 @@ class Results:
         """Yield the rows of the objects, in pieces."""
         return read_chunks(self.folder / (layout.BASELINE_OBJECTS if baselines else layout.OBJECTS), columns)
 
-    def per_frame(self, metric: str) -> pd.DataFrame:
+    def per_frame(self, metric: str, *, baselines: bool = False) -> pd.DataFrame:
         """Return a metric with a column for each model, for the frames where all models have it."""
-        return self.frames.pivot(index="index", columns="model", values=metric)[self.models].dropna()
+        rows = self.baseline_frames if baselines else self.frames
+        if metric not in rows:
+            return pd.DataFrame()
+        return rows.pivot(index="index", columns="model", values=metric)[rows["model"].unique()].dropna()

@@ -1,25 +1,36 @@
 """From one frame to its rows in the result files."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from saliency_ros.attention.objects import locate_objects
+from saliency_ros.arrays import Map
 from saliency_ros.attention.scores import score_names
-from saliency_ros.errors import FrameError
 from saliency_ros.evaluation import layout
-from saliency_ros.evaluation.baselines import BASELINE_SCORER, BASELINES
+from saliency_ros.evaluation.baselines import baseline_maps
 from saliency_ros.evaluation.csv_text import encode_rows
-from saliency_ros.evaluation.metrics import MAP_METRICS, measure_map
+from saliency_ros.evaluation.metrics import MAP_METRICS, flicker, measure_map
+from saliency_ros.evaluation.position import AnnotationPosition
 from saliency_ros.evaluation.protocols import StudyProtocol
-from saliency_ros.evaluation.scorer import Scorer
-from saliency_ros.sources.base import Entry
+from saliency_ros.evaluation.reference import REFERENCE_METRICS, Reference
+from saliency_ros.evaluation.scorer import Scored
+from saliency_ros.evaluation.sweep import Seen
 
 _KEY = ("index", "sequence", "frame", "stamp_ns", "model")
-_FRAME_COLUMNS = (*_KEY, "objects", *MAP_METRICS)
-_OBJECT_COLUMNS = (*_KEY, "object_id", "class", "pixels", "counted", *score_names())
+_FRAME_COLUMNS = (*_KEY, "objects", *MAP_METRICS, *REFERENCE_METRICS)
+_OBJECT_COLUMNS = (
+    *_KEY,
+    "object_id",
+    "class",
+    "pixels",
+    "distance_m",
+    "occlusion",
+    "counted",
+    *score_names(),
+)
 
 HEADERS = {
-    layout.FRAMES: _FRAME_COLUMNS,
+    layout.FRAMES: (*_FRAME_COLUMNS, "cc_centred", "sauc_centred", "flicker"),
     layout.OBJECTS: _OBJECT_COLUMNS,
     layout.BASELINE_FRAMES: _FRAME_COLUMNS,
     layout.BASELINE_OBJECTS: _OBJECT_COLUMNS,
@@ -36,38 +47,65 @@ class Outcome:
     skipped: str | None = None
 
 
-def measure_entry(
-    index: int, entry: Entry, scorer: Scorer, models: Sequence[str], protocol: StudyProtocol
+def measure_frame(
+    seen: Seen, models: Sequence[str], protocol: StudyProtocol, position: AnnotationPosition | None
 ) -> Outcome:
-    """Decode and measure the input's frame number `index`."""
-    try:
-        frame = entry.load()
-        objects = None if frame.labels is None else locate_objects(frame.labels, frame.rgb.shape[:2])
-    except FrameError as error:
-        return Outcome(entry.sequence, entry.name, skipped=str(error))
+    """Measure the models and the baselines."""
+    measurer = _Measurer(seen, protocol, position)
+    plain = baseline_maps(seen.frame.rgb.shape[:2])
+    baselines = {name: Scored.of(saliency, seen.objects) for name, saliency in plain.items()}
+    answers = {name: seen.answers[name] for name in models}
+    frame_rows = []
+    for name, answer in answers.items():
+        cc, _, sauc = measurer.against_targets(answer.saliency * plain["gaussian"])
+        change = flicker(seen.previous[name].saliency, answer.saliency) if seen.previous else None
+        frame_rows.append([*measurer.frame_row(name, answer), cc, sauc, change])
+    tables = {
+        layout.FRAMES: frame_rows,
+        layout.OBJECTS: measurer.object_rows(answers),
+        layout.BASELINE_FRAMES: [measurer.frame_row(*baseline) for baseline in baselines.items()],
+        layout.BASELINE_OBJECTS: measurer.object_rows(baselines),
+    }
+    return Outcome(
+        seen.entry.sequence, seen.entry.name, {name: encode_rows(rows) for name, rows in tables.items()}
+    )
 
-    targets, described = None, []
-    if objects:
-        targets = objects.paint()
-        dropped = objects.grouped_classes if protocol.drops_grouped_classes else frozenset()
-        described = [
-            (detection.id, detection.class_name, pixels, detection.class_name not in dropped)
-            for detection, pixels in zip(objects.detections, objects.pixel_counts().tolist(), strict=True)
+
+class _Measurer:
+    def __init__(self, seen: Seen, protocol: StudyProtocol, position: AnnotationPosition | None) -> None:
+        self._key = (seen.index, seen.entry.sequence, seen.entry.name, seen.frame.stamp_ns)
+        self._protocol = protocol
+        self._targets, self._reference, self._objects = None, None, []
+        if objects := seen.objects:
+            self._targets = objects.paint()
+            self._reference = Reference(self._targets, position)
+            dropped = objects.grouped_classes if protocol.drops_grouped_classes else frozenset()
+            self._objects = [
+                (
+                    d.id,
+                    d.class_name,
+                    pixels,
+                    d.distance_m,
+                    d.occlusion,
+                    pixels > 0 and d.class_name not in dropped,
+                )
+                for d, pixels in zip(objects.detections, objects.pixel_counts().tolist(), strict=True)
+            ]
+
+    def against_targets(self, saliency: Map) -> list[float]:
+        return self._reference.measure(saliency) if self._reference else [math.nan] * len(REFERENCE_METRICS)
+
+    def frame_row(self, model: str, answer: Scored) -> list[object]:
+        count = len(self._objects) if self._reference else None
+        metrics = measure_map(
+            answer.saliency, self._targets, rounds_gradients=self._protocol.rounds_gradients
+        )
+        return [*self._key, model, count, *metrics, *self.against_targets(answer.saliency)]
+
+    def object_rows(self, answers: Mapping[str, Scored]) -> list[list[object]]:
+        return [
+            [*self._key, model, *described, *scores]
+            for model, answer in answers.items()
+            if answer.scores is not None
+            for described, scores in zip(self._objects, answer.scores.tolist(), strict=True)
         ]
-
-    lines: dict[str, bytes] = {}
-    for frames_file, objects_file, scored in (
-        (layout.FRAMES, layout.OBJECTS, scorer.score(frame, objects, models)),
-        (layout.BASELINE_FRAMES, layout.BASELINE_OBJECTS, BASELINE_SCORER.score(frame, objects, BASELINES)),
-    ):
-        frame_rows, object_rows = [], []
-        for model, saliency, scores in scored:
-            key = (index, entry.sequence, entry.name, frame.stamp_ns, model)
-            metrics = measure_map(saliency, targets, rounds_gradients=protocol.rounds_gradients)
-            frame_rows.append((*key, len(described) if objects else None, *metrics))
-            if scores is not None:
-                object_rows += [
-                    (*key, *own, *row) for own, row in zip(described, scores.tolist(), strict=True)
-                ]
-        lines |= {frames_file: encode_rows(frame_rows), objects_file: encode_rows(object_rows)}
-    return Outcome(entry.sequence, entry.name, lines)

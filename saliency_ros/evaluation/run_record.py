@@ -23,7 +23,7 @@ def _versions() -> dict[str, str]:
 
 @dataclass(frozen=True)
 class RunRecord:
-    """`settings` holds `command`, `protocol`, and `models`, each with its `base` and `settings`."""
+    """`settings` holds `command`, `protocol`, `input`, and `models`, each with its `base` and `settings`."""
 
     settings: dict[str, Any]
     input: SourceInfo

@@ -1,58 +1,54 @@
 """Takes every frame of an input through the models and into a folder of results."""
 
-import itertools
 import logging
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
+from typing import TypeAlias
 
-from saliency_ros.errors import InputError
-from saliency_ros.evaluation.illustrations import save_illustrations
-from saliency_ros.evaluation.protocols import StudyProtocol
-from saliency_ros.evaluation.results import Results
-from saliency_ros.evaluation.rows import Outcome, measure_entry
-from saliency_ros.evaluation.run_record import RunRecord
-from saliency_ros.evaluation.scorer import Scorer
+from saliency_ros.errors import InputError, SettingError
+from saliency_ros.evaluation.position import AnnotationPosition, choose_grid
+from saliency_ros.evaluation.study import Study, Workers
 from saliency_ros.evaluation.writer import ResultWriter
-from saliency_ros.models.selection import ModelChoice
-from saliency_ros.parallel import ordered_map
-from saliency_ros.sources.base import Entry, Source
+from saliency_ros.sources.base import Source
 
 _log = logging.getLogger(__name__)
 
-
-@dataclass(frozen=True)
-class Study:
-    """All that decides a run's rows."""
-
-    command: str
-    source: Source
-    models: Sequence[ModelChoice]
-    protocol: StudyProtocol
-
-    def record(self) -> RunRecord:
-        """Return the run.json of this study before it has begun."""
-        models = {choice.name: {"base": choice.base, "settings": choice.settings} for choice in self.models}
-        settings = {"command": self.command, "protocol": self.protocol.name, "models": models}
-        return RunRecord(settings, self.source.info)
+# Given the name of a pass and how many frames it has behind it, this lends a function that counts further ones.
+Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[int], object]]]
 
 
-def run_study(
-    study: Study, scorer: Scorer, writer: ResultWriter, *, jobs: int, on_frame: Callable[[], object]
+def find_position(
+    study: Study, source: Source, workers: Workers, progress: Progress
+) -> AnnotationPosition | None:
+    """Take the first pass, over the labels alone, and refuse labels that are of no use."""
+    grid = choose_grid(source)
+    if grid is None:
+        if source.info.labelled and any(frame.labels is None for frame in source.first_frames(1)):
+            raise InputError(
+                f"no label in {source.info.path} has the stamp of an image; "
+                "pass --stamp-tolerance-ms, or --label-topic none"
+            )
+        return None
+    with progress("labels", 0) as advance:
+        position = workers.count(range(source.info.frame_count), grid, advance)
+    if study.options.classes and not position.classes:
+        raise SettingError(f"no label has one of the classes {study.options.classes}")
+    if unlabelled := source.info.frame_count - position.frames:
+        _log.warning("%d of %d frames have no usable labels", unlabelled, source.info.frame_count)
+    return position
+
+
+def measure_remaining(
+    study: Study, source: Source, workers: Workers, writer: ResultWriter, progress: Progress
 ) -> None:
-    """Measure the frames that `writer` does not have yet, and complete its results."""
-    names = [choice.name for choice in study.models]
-
-    def measure(numbered: tuple[int, Entry]) -> Outcome:
-        return measure_entry(*numbered, scorer, names, study.protocol)
-
-    remaining = itertools.islice(enumerate(study.source.entries()), writer.done, None)
-    for outcome in ordered_map(measure, remaining, jobs):
-        if outcome.skipped is not None:
-            _log.warning("skipped frame %s: %s", outcome.name, outcome.skipped)
-        writer.add(outcome)
-        on_frame()
+    """Measure the frames that `writer` does not have yet."""
+    outcomes = workers.measure(range(writer.done, source.info.frame_count), writer.position)
+    with progress(study.command, writer.done) as advance, closing(outcomes):
+        for outcome in outcomes:
+            if outcome.skipped is not None:
+                _log.warning("skipped frame %s: %s", outcome.name, outcome.skipped)
+            writer.add(outcome)
+            advance(1)
     if writer.done == len(writer.skipped):
         cause = f": {writer.skipped[0]['reason']}" if writer.skipped else ""
-        raise InputError(f"{study.source.info} has no usable frame{cause}")
-    save_illustrations(Results(writer.folder), study.source, scorer, jobs)
-    writer.finish()
+        raise InputError(f"{source.info} has no usable frame{cause}")

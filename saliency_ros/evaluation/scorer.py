@@ -1,31 +1,63 @@
 """Where maps and object scores come from: this process, or a live node."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Protocol, TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 from saliency_ros.arrays import Map
 from saliency_ros.attention.objects import Objects
 from saliency_ros.attention.scores import Scores, score_objects
+from saliency_ros.evaluation.saved_maps import SavedMaps
 from saliency_ros.frame import Frame
 from saliency_ros.models.base import Model
+from saliency_ros.sources.base import Entry
 
-Scored: TypeAlias = tuple[str, Map, Scores | None]
+
+class Scored(NamedTuple):
+    """A model's answer to a frame. Without objects there are no scores."""
+
+    saliency: Map
+    scores: Scores | None
+
+    @classmethod
+    def of(cls, saliency: Map, objects: Objects | None) -> "Scored":
+        """Score the objects on a map."""
+        return cls(saliency, score_objects(saliency, objects) if objects else None)
 
 
 class Scorer(Protocol):
-    """Runs models on a frame."""
+    """Runs models. `history_frames` has each one's name, and what `Model.history_frames` says of it."""
 
-    def score(self, frame: Frame, objects: Objects | None, names: Sequence[str]) -> Iterator[Scored]:
-        """Yield each named model's map and, if there are `objects`, their scores."""
+    history_frames: Mapping[str, int]
+
+    def score(
+        self, entry: Entry, frame: Frame, objects: Objects | None, names: Sequence[str]
+    ) -> dict[str, Scored]:
+        """Return the named models' answers, or raise FrameError."""
+
+    def reset(self) -> None:
+        """Note that the next frame does not follow the last."""
 
 
 class LocalScorer:
-    """Runs models in the calling thread."""
+    """Runs models, and reads saved maps, in the calling thread."""
 
-    def __init__(self, models: Mapping[str, Model]) -> None:
-        self._models = models
+    def __init__(self, models: Mapping[str, Model], saved: Sequence[SavedMaps] = ()) -> None:
+        self._models, self._saved = models, {maps.name: maps for maps in saved}
+        self.history_frames: Mapping[str, int] = {
+            **{name: model.history_frames for name, model in models.items()},
+            **dict.fromkeys(self._saved, 0),
+        }
 
-    def score(self, frame: Frame, objects: Objects | None, names: Sequence[str]) -> Iterator[Scored]:
-        for name in names:
-            saliency = self._models[name](frame.rgb, stamp_ns=frame.stamp_ns, camera=frame.camera)
-            yield name, saliency, score_objects(saliency, objects) if objects else None
+    def score(
+        self, entry: Entry, frame: Frame, objects: Objects | None, names: Sequence[str]
+    ) -> dict[str, Scored]:
+        return {name: Scored.of(self._map(name, entry, frame), objects) for name in names}
+
+    def reset(self) -> None:
+        for model in self._models.values():
+            model.reset()
+
+    def _map(self, name: str, entry: Entry, frame: Frame) -> Map:
+        if name in self._saved:
+            return self._saved[name].read(entry, frame.rgb.shape[:2])
+        return self._models[name](frame.rgb, stamp_ns=frame.stamp_ns, camera=frame.camera)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import integrate, stats
 
-CONFIDENCE = 0.95
+from saliency_ros.evaluation.resampling import CONFIDENCE
 
 
 class NotTestableError(Exception):

@@ -1,14 +1,18 @@
 """All tables that follow from the saved rows."""
 
+import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import astuple, dataclass
 
 import pandas as pd
 
 from saliency_ros.attention.scores import THRESHOLDS
-from saliency_ros.evaluation import layout, object_tables, statistics
+from saliency_ros.evaluation import effects, layout, object_tables, statistics
 from saliency_ros.evaluation.csv_text import encode_rows
 from saliency_ros.evaluation.metrics import PROPORTIONS
+from saliency_ros.evaluation.reference import REFERENCE_METRICS
+from saliency_ros.evaluation.resampling import Resampler
 from saliency_ros.evaluation.results import Results
 
 _TESTS = {
@@ -16,17 +20,27 @@ _TESTS = {
     "rm_anova": statistics.repeated_measures_anova,
     "friedman": statistics.friedman,
 }
+_TEST_COLUMNS = (
+    *("metric", "test", "statistic", "p_value", "df", "df_error", "frames", "p_value_blocks"),
+    *("effect", "effect_size", "effect_low", "effect_high"),
+)
 
 
 @dataclass(frozen=True)
 class Summary:
-    """The tables of `layout.TABLES`, and why any test was left out."""
+    """The tables of `layout.TABLES`, how their intervals were drawn, and why any test was left out."""
 
     salient_objects: pd.DataFrame
     found: pd.DataFrame
+    found_by: pd.DataFrame
     tests: pd.DataFrame
     tukey: pd.DataFrame
     nemenyi: pd.DataFrame
+    means: pd.DataFrame
+    differences: pd.DataFrame
+    centre_bias: pd.DataFrame
+    agreement: pd.DataFrame
+    resampler: Resampler
     notes: list[str]
 
     def save(self, results: Results) -> None:
@@ -44,40 +58,61 @@ def condition_name(model: str, threshold: float) -> str:
 
 def summarise(results: Results) -> Summary:
     """Run every test that the rows allow. The baselines take part in none."""
+    resampler = Resampler(results)
     tests, tukey, nemenyi = [], [], []
-    left_out = defaultdict(list)
+    left_out: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for metric, table in _conditions(results).items():
-        if table.empty:
-            left_out["it needs labels"].append(f"every test of {metric}")
-            continue
         for name, test in _TESTS.items():
             try:
-                tests.append((metric, name, *astuple(test(table)), len(table)))
+                verdict = test(table)
             except statistics.NotTestableError as reason:
-                left_out[str(reason)].append(f"{name} of {metric}")
+                left_out["it needs labelled objects" if table.empty else str(reason)][metric].append(name)
                 continue
-            # As in the study: Tukey for the energy, Nemenyi for the rest.
+            by_block = _p_value(test, resampler.block_means(table))
+            effect = effects.effect_size(name, table, resampler)
+            tests.append((metric, name, *astuple(verdict), len(table), by_block, *effect))
+            # As in the first study: Tukey for the energy, Nemenyi for the rest.
             if (name, metric) == ("anova", "energy"):
                 tukey += [(metric, *pair) for pair in statistics.tukey(table)]
             elif name == "friedman" and metric != "energy":
                 nemenyi += [(metric, *pair) for pair in statistics.nemenyi(table)]
-    test_columns = ["metric", "test", "statistic", "p_value", "df", "df_error", "frames"]
     return Summary(
         salient_objects=object_tables.salient_objects(results),
         found=object_tables.found(results),
-        tests=pd.DataFrame(tests, columns=test_columns, dtype=object),
+        found_by=object_tables.found_by(results, resampler),
+        tests=pd.DataFrame(tests, columns=_TEST_COLUMNS, dtype=object),
         tukey=pd.DataFrame(tukey, columns=["metric", "a", "b", "difference", "low", "high", "p_value"]),
         nemenyi=pd.DataFrame(nemenyi, columns=["metric", "a", "b", "p_value"]),
-        notes=[f"Left out, because {reason}: {', '.join(names)}." for reason, names in left_out.items()],
+        means=effects.means(results, resampler),
+        differences=effects.differences(results, resampler),
+        centre_bias=effects.centre_bias(results),
+        agreement=effects.agreement(results),
+        resampler=resampler,
+        notes=[_note(reason, by_metric) for reason, by_metric in left_out.items()],
     )
 
 
 def _conditions(results: Results) -> dict[str, pd.DataFrame]:
-    tables = {metric: results.per_frame(metric) for metric in ("energy", "entropy", "mae")}
     proportions = {
         condition_name(model, level): values
         for level, column in zip(THRESHOLDS, PROPORTIONS, strict=True)
         for model, values in results.per_frame(column).items()
     }
-    # With one model, the test would only compare thresholds.
-    return tables | {"ps": pd.DataFrame(proportions).iloc[:, : None if len(results.models) > 1 else 1]}
+    return {
+        **{metric: results.per_frame(metric) for metric in ("energy", "entropy", "mae")},
+        # With one model, the test would only compare thresholds.
+        "ps": pd.DataFrame(proportions).iloc[:, : None if len(results.models) > 1 else 1],
+        **{metric: results.per_frame(metric) for metric in REFERENCE_METRICS},
+    }
+
+
+def _p_value(test: Callable[[pd.DataFrame], statistics.Verdict], table: pd.DataFrame) -> float:
+    try:
+        return test(table).p_value
+    except statistics.NotTestableError:
+        return math.nan
+
+
+def _note(reason: str, by_metric: dict[str, list[str]]) -> str:
+    tests = dict.fromkeys(name for names in by_metric.values() for name in names)
+    return f"Left out, because {reason}: {', '.join(tests)} of {', '.join(by_metric)}."

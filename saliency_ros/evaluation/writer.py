@@ -12,6 +12,7 @@ from typing import BinaryIO
 from saliency_ros.errors import OutputError
 from saliency_ros.evaluation import layout
 from saliency_ros.evaluation.csv_text import encode_rows
+from saliency_ros.evaluation.position import AnnotationPosition
 from saliency_ros.evaluation.rows import HEADERS, Outcome
 from saliency_ros.evaluation.run_record import RunRecord
 
@@ -29,6 +30,7 @@ class ResultWriter(ExitStack):
         self.folder, self.record = folder, record
         self.done = 0  # frames dealt with, skipped ones included
         self.skipped: list[dict[str, str]] = []
+        self.position: AnnotationPosition | None = None  # saved with the first rows, and loaded to resume
         self._overwrite = overwrite
         self._files: dict[str, BinaryIO] = {}
         self._locked = False
@@ -121,6 +123,7 @@ class ResultWriter(ExitStack):
             for name, size in sizes.items():
                 os.truncate(paths[name], size)
             self._open_files()
+            self.position = AnnotationPosition.load(self.folder)
 
     def _begin(self) -> None:
         if not self._locked:  # the folder is new, unless another run has made it meanwhile
@@ -134,14 +137,16 @@ class ResultWriter(ExitStack):
                 shutil.rmtree(path)
             path.unlink(missing_ok=True)
         self.record.save(self.folder)
+        if self.position:
+            self.position.save(self.folder)
         self._open_files()
         for name, header in HEADERS.items():
             self._append(name, encode_rows([header]))
 
     def _open_files(self) -> None:
         for name in (*HEADERS, layout.JOURNAL):
-            self._files[name] = self.enter_context((self.folder / name).open("ab"))
+            self._files[name] = self.enter_context((self.folder / name).open("ab", buffering=0))
 
     def _append(self, name: str, content: bytes) -> None:
-        self._files[name].write(content)
-        self._files[name].flush()
+        while content:  # unbuffered, so that a full disk fails here, once, and not again on closing
+            content = content[self._files[name].write(content) :]

@@ -10,8 +10,7 @@ from saliency_ros.labels import LABEL_CODINGS
 from saliency_ros.messages.images import MAP_ENCODINGS
 from saliency_ros.models.registry import DEFAULT_MODELS, split_names
 from saliency_ros.models.selection import ModelChoice, choose_models
-from saliency_ros.pictures import AUTOMATIC_DEPTH
-from saliency_ros.settings import Setting, parse_settings, setting
+from saliency_ros.settings import Setting, bit_depth_setting, parse_settings, setting, stamp_tolerance_setting
 
 _MARGIN = (0, 0.99)
 _MAX_THRESHOLDS = 16
@@ -39,14 +38,8 @@ class NodeSettings:
         "QoS of the image input; auto follows the camera.",
         choices=["auto", "reliable", "best_effort"],
     )
-    bit_depth: int = setting(
-        AUTOMATIC_DEPTH,
-        "Bits that the sensor fills in 16-bit images; 0 tells from each frame.",
-        limits=(0, 16),
-    )
-    stamp_tolerance_ms: float = setting(
-        0.0, "How far the stamp of objects may lie from their image's.", limits=(0, 1000)
-    )
+    bit_depth: int = bit_depth_setting()
+    stamp_tolerance_ms: float = stamp_tolerance_setting()
     history_frames: int = setting(60, "Frames kept for objects that come late.", limits=(1, 1000))
     history_mb: int = setting(400, "Memory for those frames and their maps.", limits=(1, 100_000))
     region_budget: float = setting(0.1, "Share of the frame that the regions may cover.", limits=(0.001, 1))
@@ -74,8 +67,6 @@ class Configuration:
         """Check parameters by name; those left out take their defaults."""
         single = {name: value for name, value in values.items() if "." not in name and name not in LISTS}
         settings = NodeSettings(**parse_settings(NodeSettings, single))
-        if 0 < settings.bit_depth < 8:
-            raise SettingError(f"bit_depth must be 0 or from 8 to 16, not {settings.bit_depth}")
         names = [str(name) for name in _as_list(values.get("models", DEFAULT_MODELS))]
         ignore = IgnoreMask(
             settings.ignore_mask,

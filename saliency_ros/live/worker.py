@@ -94,7 +94,7 @@ class ModelWorker:
         try:
             task()
         except Exception as error:  # noqa: BLE001 (whatever one model does, the others go on)
-            self._error = f"{type(error).__name__}: {error}"
+            self._error = f"{type(error).__name__}: {error}".partition("\n")[0]
             self._meter.count("errors")
             self._warn(self.choice.name, f"{self.choice.name} failed: {self._error}")
 

@@ -11,10 +11,7 @@ from saliency_ros.errors import FrameError
 
 
 class Model(ABC):
-    """A saliency model. Subclasses are dataclasses whose fields are declared with `setting`.
-
-    A model may be called from several threads at once.
-    """
+    """A saliency model. Subclasses are dataclasses whose fields are declared with `setting`."""
 
     looks_at_picture: ClassVar[bool] = True
 
@@ -24,6 +21,11 @@ class Model(ABC):
         if self.looks_at_picture and is_uniform(rgb):
             return np.zeros(rgb.shape[:2], np.float32)
         return self.compute(rgb)
+
+    @property
+    def history_frames(self) -> int:
+        """On how many earlier frames a map depends. If on any, calls must come in order, one at a time."""
+        return 0
 
     def reset(self) -> None:  # noqa: B027 (only temporal models have anything to clear)
         """Forget earlier frames."""

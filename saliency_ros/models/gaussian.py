@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from saliency_ros.arrays import Floats, Map, Rgb
+from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.models.base import Model
 from saliency_ros.settings import setting
 
@@ -19,7 +19,11 @@ class Gaussian(Model):
     sigma_y: float = setting(0.25, "Vertical deviation, as a share of the height.", limits=(0.01, 10))
 
     def compute(self, rgb: Rgb) -> Map:
-        return np.outer(_bell(rgb.shape[0], self.sigma_y), _bell(rgb.shape[1], self.sigma_x))
+        return self.of_shape(rgb.shape[:2])
+
+    def of_shape(self, shape: Shape) -> Map:
+        """Return the map for a frame of this size."""
+        return np.outer(_bell(shape[0], self.sigma_y), _bell(shape[1], self.sigma_x))
 
 
 def _bell(length: int, sigma: float) -> Floats:

@@ -27,6 +27,11 @@ class Plugin(Model):
             )
         return np.abs(saliency, order="C")  # a new array, and without -0.0, whose bits do not sort
 
+    @property
+    def history_frames(self) -> int:
+        # Unless it says otherwise, it may keep state, and so is called in order.
+        return int(getattr(self._model, "history_frames", 1))
+
     def reset(self) -> None:
         if hasattr(self._model, "reset"):
             self._model.reset()

@@ -23,6 +23,7 @@ _BUILT_IN = {
     "sr": "SpectralResidual",
     "bms": "BooleanMap",
     "gaussian": "Gaussian",
+    "random": "Random",
 }
 
 

@@ -50,13 +50,18 @@ def choose_models(names: Sequence[str], assignments: Mapping[str, object]) -> li
     return [choices[name] for name in names]
 
 
+def check_name(name: str) -> None:
+    """Refuse a name that cannot be part of a topic."""
+    if not _NAME.fullmatch(name):
+        raise SettingError(f"model name {name!r} must match [a-z][a-z0-9_]*, be short, and have no '__'")
+
+
 def _choose(name: str, given: Mapping[str, object]) -> ModelChoice:
     base = str(given.get(BASE, name))
     factory = model_class(base)
     if base != name and name in model_names():
         raise SettingError(f"{name}.{BASE}: {name!r} is a model already; give the re-tuned one another name")
-    if not _NAME.fullmatch(name):
-        raise SettingError(f"model name {name!r} must match [a-z][a-z0-9_]*, be short, and have no '__'")
+    check_name(name)
     changed = {key: value for key, value in given.items() if key != BASE}
     defaults = {key: definition.default for key, definition in settings_of(factory).items()}
     return ModelChoice(name, base, defaults | parse_settings(factory, changed, prefix=f"{name}."))

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 _BASELINE_COLOUR = "#777777"
 _PALETTE = (
@@ -17,6 +19,7 @@ _PALETTE = (
     *("#b2182b", "#1b7837", "#003c60", "#a6a600", "#fb8072", "#35978f", "#c51b7d", "#222222"),
 )
 _WIDTH_IN = 4.6
+_MAX_VECTOR_POINTS = 1000
 _STYLE = {"svg.fonttype": "none", "svg.hashsalt": "saliency_ros"}
 
 
@@ -25,9 +28,9 @@ def colours_of(models: Sequence[str]) -> dict[str, str]:
     return {model: _PALETTE[index % len(_PALETTE)] for index, model in enumerate(models)}
 
 
-def baseline_label(name: str) -> str:
-    """Return a baseline's name as the report shows it."""
-    return f"{name} (baseline)"
+def model_label(name: str, is_baseline: bool) -> str:
+    """Return a model's name as the report shows it."""
+    return f"{name} (baseline)" if is_baseline else name
 
 
 def found_chart(found: pd.DataFrame, colours: Mapping[str, str]) -> str:
@@ -37,7 +40,7 @@ def found_chart(found: pd.DataFrame, colours: Mapping[str, str]) -> str:
         axes.plot(
             [0, *100 * curve["budget"]],
             [0, *100 * curve["found"]],
-            label=baseline_label(model) if baseline else model,
+            label=model_label(model, baseline),
             color=_BASELINE_COLOUR if baseline else colours[model],
             linestyle={"zeros": ":", "gaussian": "--"}[model] if baseline else "-",
             clip_on=False,
@@ -60,7 +63,8 @@ def box_chart(samples: Mapping[str, pd.Series], label: str, colours: Mapping[str
         flierprops={"markersize": 2.5, "markeredgewidth": 0.5},
         **horizontal,
     )
-    for name, box in zip(samples, drawn["boxes"], strict=True):
+    for name, box, outliers in zip(samples, drawn["boxes"], drawn["fliers"], strict=True):
+        outliers.set_rasterized(len(outliers.get_xdata()) > _MAX_VECTOR_POINTS)
         box.set_facecolor(colours.get(name.partition("@")[0], _BASELINE_COLOUR) + "99")
     axes.set_yticks(range(1, len(samples) + 1), list(samples))
     axes.invert_yaxis()
@@ -68,6 +72,32 @@ def box_chart(samples: Mapping[str, pd.Series], label: str, colours: Mapping[str
     axes.ticklabel_format(axis="x", useOffset=False)
     axes.locator_params(axis="x", nbins=5)
     axes.grid(axis="x", color="#e6e6e6")
+    return to_uri(axes)
+
+
+def diagonal_chart(
+    points: Mapping[str, tuple[ArrayLike, ArrayLike]], x_label: str, y_label: str, colours: Mapping[str, str]
+) -> str:
+    """Named sets of points on two equal scales, with the diagonal."""
+    axes = new_axes(4.2, left_in=0.8)
+    for (name, (x, y)), marker in zip(points.items(), itertools.cycle("osD^v"), strict=False):
+        is_cloud = np.size(x) > 1
+        axes.plot(
+            *(x, y, marker),
+            label=name,
+            color=colours.get(name, _BASELINE_COLOUR),
+            markersize=3 if is_cloud else 7,
+            alpha=0.6 if is_cloud else 1,
+            rasterized=np.size(x) > _MAX_VECTOR_POINTS,
+        )
+    ends = (*axes.get_xlim(), *axes.get_ylim())
+    span = (min(ends), max(ends))
+    axes.plot(span, span, color=_BASELINE_COLOUR, linewidth=0.8, zorder=1)
+    axes.set(xlabel=x_label, ylabel=y_label, xlim=span, ylim=span)
+    axes.ticklabel_format(useOffset=False)
+    axes.locator_params(nbins=6)
+    if len(points) > 1:
+        axes.legend(fontsize=7, ncol=1 + len(points) // 9, loc="best")
     return to_uri(axes)
 
 
@@ -88,7 +118,9 @@ def to_uri(axes: Axes) -> str:
     figure = axes.figure
     assert isinstance(figure, Figure)
     with mpl.rc_context(_STYLE):  # type: ignore[arg-type]
-        figure.savefig(svg, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Type", "Format"]))
+        figure.savefig(
+            svg, format="svg", dpi=200, metadata=dict.fromkeys(["Date", "Creator", "Type", "Format"])
+        )
     return data_uri("image/svg+xml", svg.getvalue())
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from saliency_ros.attention.scores import THRESHOLDS, threshold_name
 from saliency_ros.errors import FrameError, OutputError
 from saliency_ros.evaluation import illustrations, layout
+from saliency_ros.evaluation.position import AnnotationPosition
 from saliency_ros.evaluation.results import Results, read_table
 from saliency_ros.pictures import read_picture
 from saliency_ros.report.charts import data_uri
@@ -83,17 +84,36 @@ class Gallery:
             )
         ]
 
+    def wins(self, winner: str, loser: str) -> tuple[list[Panel], list[str]]:
+        """The frames on which one model beats another by most: as panels if the run saved them, else in words."""
+        panels, named = [], []
+        for index in illustrations.winning_frames(self._results, winner, loser):
+            scores = {
+                model: f"{model}: CC {self._rows.at[(index, model), 'cc']:.2f}" for model in (winner, loser)
+            }
+            if all(illustrations.map_path(self._results.folder, index, model).exists() for model in scores):
+                panels += [self.picture(index), *(self.map(index, *score) for score in scores.items())]
+            else:
+                named.append(f"{self._name(index)} ({', '.join(scores.values())})")
+        return panels, named
+
     def picture(self, index: int) -> Panel:
         """The camera picture, captioned with its name."""
         content = illustrations.picture_path(self._results.folder, index).read_bytes()
-        return Panel(
-            data_uri("image/jpeg", content), self._rows.at[(index, self._results.models[0]), "frame"]
-        )
+        return Panel(data_uri("image/jpeg", content), self._name(index))
 
     def map(self, index: int, model: str, caption: str) -> Panel:
         """A model's map."""
         levels = _read(illustrations.map_path(self._results.folder, index, model))
-        return Panel(_encode(cv2.applyColorMap(levels, cv2.COLORMAP_INFERNO), "jpeg"), caption)
+        return _heat_panel(levels, caption)
+
+    def _name(self, index: int) -> str:
+        row = self._rows.loc[(index, self._results.models[0])]
+        return (
+            f"{row['sequence']}/{row['frame']}"
+            if self._results.record.input.names_repeat
+            else str(row["frame"])
+        )
 
     def _objects(self, index: int) -> list[Panel]:
         path = illustrations.objects_path(self._results.folder, index)
@@ -115,6 +135,20 @@ class Gallery:
         columns = ["index", "model", *(threshold_name("ops", level) for level in THRESHOLDS)]
         chunks = self._results.objects(columns)
         return pd.concat(rows[(rows["index"] == self._example) & (rows["model"] == model)] for rows in chunks)
+
+
+def position_panel(results: Results, caption: str) -> list[Panel]:
+    """The mean annotation position, if the input has targets."""
+    position = AnnotationPosition.load(results.folder)
+    if position is None or not position.counts.any():
+        return []
+    most = float(position.counts.max())
+    levels = cv2.convertScaleAbs(position.counts, alpha=255 / most)
+    return [_heat_panel(levels, f"{caption}: a target in at most {most / position.frames:.0%} of the frames")]
+
+
+def _heat_panel(levels: NDArray[Any], caption: str) -> Panel:
+    return Panel(_encode(cv2.applyColorMap(levels, cv2.COLORMAP_INFERNO), "jpeg"), caption)
 
 
 def _read(path: Path) -> NDArray[Any]:

@@ -1,17 +1,20 @@
 """Puts figures and tables together into report.html."""
 
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 import jinja2
 import pandas as pd
 
 from saliency_ros.attention.scores import THRESHOLDS
 from saliency_ros.evaluation import layout
+from saliency_ros.evaluation.illustrations import choose_pair
 from saliency_ros.evaluation.metrics import PROPORTIONS
 from saliency_ros.evaluation.results import Results
 from saliency_ros.evaluation.summary import Summary, condition_name
-from saliency_ros.report import charts, published, tables
-from saliency_ros.report.gallery import Gallery
+from saliency_ros.report import charts, published, score_tables, tables
+from saliency_ros.report.gallery import Gallery, position_panel
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("saliency_ros.report"),
@@ -22,56 +25,71 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
-def write_report(results: Results, summary: Summary) -> None:
-    """Write the one self-contained page."""
+def render_page(template: str, path: Path, **content: object) -> None:
+    """Write one self-contained page."""
+    layout.write_whole(
+        path, _TEMPLATES.get_template(template).render(**content).encode(errors="backslashreplace")
+    )
+
+
+def write_report(results: Results, summary: Summary, asked_pair: Sequence[str]) -> None:
+    """Write the report of a run."""
     colours = charts.colours_of(results.models)
     compare = published.is_comparable(results)
-    has_objects = not summary.found.empty
     salient = tables.salient_table(results, summary, compare)
     compared = [cell for row in salient.rows for cell in row if cell.aside]
-    page = _TEMPLATES.get_template("report.html").render(
+    pair = choose_pair(results, asked_pair)
+    render_page(
+        "report.html",
+        results.folder / layout.REPORT,
+        results=results,
         run=results.record,
-        protocol=results.protocol,
-        notes=summary.notes,
+        summary=summary,
         compare=compare,
-        # The study numbers its galleries alphabetically.
-        ranked_models=sorted(results.models),
-        labelled=results.frames["mae"].notna().any(),
-        object_count=int(summary.found["n"].iloc[0]) if has_objects else 0,
+        measured=set(summary.means["metric"]),
+        object_count=int(summary.found["n"].iloc[0]) if len(summary.found) else 0,
+        frames_with_targets=len(results.per_frame("cc")),
         gallery=Gallery(results),
+        position=position_panel(results, "All frames"),
+        pair=pair,
         found_chart=partial(charts.found_chart, summary.found, colours),
         metric_chart=partial(_metric_chart, results, colours),
         proportion_charts=partial(_proportion_charts, results, colours),
-        found_table=partial(tables.found_table, summary),
-        means_table=tables.means_table(results),
+        pair_chart=partial(_pair_chart, results, pair),
+        found_table=partial(score_tables.found_table, summary),
+        found_by_table=partial(score_tables.found_by_table, summary),
+        means_table=partial(score_tables.means_table, summary),
+        differences_table=partial(score_tables.differences_table, summary),
+        centre_bias_table=score_tables.centre_bias_table(summary),
+        agreement_table=score_tables.agreement_table(summary),
         tests_table=partial(tables.tests_table, summary, compare=compare),
         tukey_table=tables.tukey_table(summary, compare),
         nemenyi_table=partial(tables.nemenyi_table, summary, compare=compare),
         salient_table=salient,
-        agreement=(sum(cell.text == cell.aside for cell in compared), len(compared)),
+        equal_cells=(sum(cell.text == cell.aside for cell in compared), len(compared)),
     )
-    layout.write_whole(results.folder / layout.REPORT, page.encode(errors="backslashreplace"))
 
 
-def _samples(frames: pd.DataFrame, metric: str) -> dict[str, pd.Series]:
-    return {model: values.dropna() for model, values in frames.groupby("model", sort=False)[metric]}
+def _samples(results: Results, metric: str, *, baselines: bool = False) -> dict[str, pd.Series]:
+    table = results.per_frame(metric, baselines=baselines)
+    return {charts.model_label(model, baselines): values for model, values in table.items()}
 
 
 def _metric_chart(
     results: Results, colours: dict[str, str], metric: str, label: str, baselines: bool = False
 ) -> str:
-    samples = _samples(results.frames, metric)
-    if baselines:
-        extra = _samples(results.baseline_frames, metric)
-        samples |= {charts.baseline_label(name): values for name, values in extra.items()}
-    return charts.box_chart(samples, label, colours)
+    extra = _samples(results, metric, baselines=True) if baselines else {}
+    return charts.box_chart(_samples(results, metric) | extra, label, colours)
+
+
+def _pair_chart(results: Results, pair: Sequence[str]) -> str:
+    scores, (a, b) = results.per_frame("cc"), pair
+    return charts.diagonal_chart({a: (scores[a], scores[b])}, f"CC of {a}", f"CC of {b}", {a: "#0072b2"})
 
 
 def _proportion_charts(results: Results, colours: dict[str, str]) -> list[str]:
     """All thresholds on one scale, and then each on its own."""
-    by_level = {
-        level: _samples(results.frames, name) for level, name in zip(THRESHOLDS, PROPORTIONS, strict=True)
-    }
+    by_level = {level: _samples(results, name) for level, name in zip(THRESHOLDS, PROPORTIONS, strict=True)}
     together = {
         condition_name(model, level): values
         for level, samples in by_level.items()

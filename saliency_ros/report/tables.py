@@ -1,28 +1,27 @@
-"""The report's tables as text, with the published numbers beside ours where the run repeats the study."""
+"""Tables as text, and those of the first study, with its published numbers where the run repeats it."""
 
+import dataclasses
 import math
 from dataclasses import dataclass, field
 
-import pandas as pd
-
 from saliency_ros.attention.scores import THRESHOLDS
-from saliency_ros.evaluation.metrics import MAP_METRICS
 from saliency_ros.evaluation.results import Results
 from saliency_ros.evaluation.summary import Summary
 from saliency_ros.report import published
-from saliency_ros.report.charts import baseline_label
 
-SHOWN_BUDGETS = (0.05, 0.1, 0.2)
-_TEST_NAMES = {"anova": "one-way ANOVA", "rm_anova": "repeated-measures ANOVA", "friedman": "Friedman"}
+_EFFECT_NAMES = {"eta_squared": "η²", "partial_eta_squared": "partial η²", "kendall_w": "W"}
+_TEST_NAMES = {"anova": "one-way ANOVA", "rm_anova": "repeated measures", "friedman": "Friedman"}
 
 
 @dataclass(frozen=True)
 class Cell:
-    """Our value, and under it a second one: the published value, or an interval."""
+    """Our value, and under it the published value or its interval. `shade` runs from -1 to 1."""
 
     text: str
     aside: str = ""
     strong: bool = False
+    interval: str = ""
+    shade: float = 0
 
 
 @dataclass(frozen=True)
@@ -39,36 +38,26 @@ def format_number(value: float, digits: int) -> str:
     return "–" if math.isnan(value) else f"{value:.{digits}f}".replace("-", "−")
 
 
-def found_table(summary: Summary) -> Table:
-    """The share of objects found at a few budgets, best first."""
-    shares = summary.found.set_index(["baseline", "model", "budget"])["found"].unstack()
-    rows = [
-        [
-            Cell(baseline_label(model) if baseline else model),
-            *(Cell(f"{100 * row[b]:.0f} %") for b in SHOWN_BUDGETS),
-        ]
-        for (baseline, model), row in shares.sort_values(SHOWN_BUDGETS[1], ascending=False).iterrows()
-    ]
-    return Table(["pixel budget", *(f"{100 * budget:.0f} %" for budget in SHOWN_BUDGETS)], rows)
-
-
-def means_table(results: Results) -> Table:
-    """The mean of each metric, for the models and the baselines."""
-    baselines = results.baseline_frames.assign(model=results.baseline_frames["model"].map(baseline_label))
-    means = pd.concat([results.frames, baselines]).groupby("model", sort=False)[list(MAP_METRICS)].mean()
-    rows = [[Cell(model), *(Cell(format_number(v, 4)) for v in row)] for model, row in means.iterrows()]
-    return Table(["model", "energy", "entropy", "MAE", *(f"share ≥ {level}" for level in THRESHOLDS)], rows)
+def estimate(value: float, low: float, high: float, digits: int, scale: float = 1) -> Cell:
+    """Return a value with its interval under it."""
+    low_text, high_text = (format_number(scale * bound, digits) for bound in (low, high))
+    return Cell(
+        format_number(scale * value, digits), interval="" if math.isnan(low) else f"{low_text} to {high_text}"
+    )
 
 
 def tests_table(summary: Summary, metric: str, compare: bool) -> Table:
-    """Whether the models differ in a metric."""
-    rows = []
+    """Whether the models differ in a metric, and by how much."""
+    rows, has_blocks = [], summary.resampler.length > 1
     for test in summary.tests[summary.tests["metric"] == metric].itertuples():
         symbol = f"χ²({test.df})" if test.df_error is None else f"F({test.df}, {test.df_error})"
         printed = published.STATISTICS.get((metric, test.test), "") if compare else ""
         statistic = Cell(f"{symbol} = {test.statistic:.2f}", printed)
-        rows.append([Cell(_TEST_NAMES[test.test]), statistic, Cell(_p(test.p_value))])
-    return Table(["test", "statistic", "p"], rows)
+        effect = estimate(test.effect_size, test.effect_low, test.effect_high, 2)
+        effect = dataclasses.replace(effect, text=f"{_EFFECT_NAMES[test.effect]} = {effect.text}")
+        by_block = [Cell(_p(test.p_value_blocks))] * has_blocks
+        rows.append([Cell(_TEST_NAMES[test.test]), statistic, Cell(_p(test.p_value)), *by_block, effect])
+    return Table(["test", "statistic", "p", *["p by block"] * has_blocks, "effect"], rows)
 
 
 def tukey_table(summary: Summary, compare: bool) -> Table:
@@ -112,4 +101,4 @@ def salient_table(results: Results, summary: Summary, compare: bool) -> Table:
 
 
 def _p(value: float, digits: int = 3) -> str:
-    return "< 0.001" if value < 0.001 else f"{value:.{digits}f}"
+    return "< 0.001" if value < 0.001 else format_number(value, digits)

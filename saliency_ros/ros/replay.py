@@ -1,12 +1,13 @@
 """Sends frames through a node of its own in lock step: the next goes out only when all answers are in."""
 
+import dataclasses
 import json
 import os
 import subprocess
 import sys
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
@@ -17,6 +18,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
+from saliency_ros.attention.layers import paint_layers
 from saliency_ros.attention.objects import Objects
 from saliency_ros.attention.scores import score_names
 from saliency_ros.errors import NodeError
@@ -24,16 +26,19 @@ from saliency_ros.evaluation.scorer import Scored
 from saliency_ros.frame import Frame, LabelImage
 from saliency_ros.labels import PLAIN
 from saliency_ros.live.outputs import Output
+from saliency_ros.messages.calibration import encode_camera
 from saliency_ros.messages.detections import decode_scores, encode_detections
 from saliency_ros.messages.images import decode_samples, encode_image
-from saliency_ros.messages.kit import DETECTIONS, IMAGE, NS_PER_S, Message, stamp_of
+from saliency_ros.messages.kit import CAMERA_INFO, DETECTIONS, IMAGE, NS_PER_S, Message, stamp_of
 from saliency_ros.models.selection import ModelChoice
 from saliency_ros.ros import diagnostics
 from saliency_ros.ros.kit import KIT
 from saliency_ros.ros.node import NODE_NAME
 from saliency_ros.ros.outlet import TOPICS
 from saliency_ros.ros.transport import large_image_environment, local_environment
+from saliency_ros.sources.base import Entry
 
+_INPUTS = {"image": IMAGE, "instances": IMAGE, "detections": DETECTIONS, "camera_info": CAMERA_INFO}
 _START_TIMEOUT_S = 600.0  # a first start compiles
 _FRAME_TIMEOUT_S = 120.0
 _SILENCE_TIMEOUT_S = 30.0  # a living node reports every second
@@ -55,7 +60,7 @@ def node_scorer(models: Sequence[ModelChoice]) -> Iterator["NodeScorer"]:
         executor = SingleThreadedExecutor()
         stack.callback(executor.shutdown)
         executor.add_node(node)
-        yield NodeScorer(node, executor, process, [choice.name for choice in models])
+        yield NodeScorer(node, executor, process, models)
 
 
 @contextmanager
@@ -91,14 +96,15 @@ class NodeScorer:
         node: Node,
         executor: SingleThreadedExecutor,
         process: "subprocess.Popen[bytes]",
-        models: list[str],
+        models: Sequence[ModelChoice],
     ) -> None:
-        self._executor, self._process, self._models = executor, process, models
+        self._executor, self._process, self._models = executor, process, [choice.name for choice in models]
+        # At least 1, which keeps the frames in order and one at a time.
+        self.history_frames: Mapping[str, int] = {c.name: max(c.create().history_frames, 1) for c in models}
         self._publishers = {
-            topic: node.create_publisher(KIT.types[kind], topic, 2)
-            for topic, kind in (("image", IMAGE), ("instances", IMAGE), ("detections", DETECTIONS))
+            topic: node.create_publisher(KIT.types[kind], topic, 2) for topic, kind in _INPUTS.items()
         }
-        for model in models:
+        for model in self._models:
             for output in (Output.MAP, Output.OBJECTS):
                 topic, keep = f"{NODE_NAME}/{model}/{output.value}", partial(self._keep, model, output)
                 node.create_subscription(KIT.types[TOPICS[output][0]], topic, keep, 2)
@@ -106,22 +112,39 @@ class NodeScorer:
         self._answers: dict[tuple[str, Output], Message] = {}
         self._heard_s: float | None = None
         self._stamp_ns = self._stamp_offset_ns = 0
+        self._is_new_sequence = True
 
-    def score(self, frame: Frame, objects: Objects | None, names: Sequence[str]) -> Iterator[Scored]:
+    def score(
+        self, _entry: Entry, frame: Frame, objects: Objects | None, names: Sequence[str]
+    ) -> dict[str, Scored]:
+        if not names:
+            return {}
         if not self._stamp_ns:
             self._connect()
         header = self._next_header(frame.stamp_ns)
-        messages = {"image": encode_image(KIT, header, frame.rgb, "rgb8")}
-        if objects and isinstance(frame.labels, LabelImage):
-            # Numbered afresh, so that the node scores just the objects that the evaluator counts.
-            numbered = np.maximum(objects.paint(), 1) - 1
-            messages["instances"] = encode_image(KIT, header, numbered, "mono16")
-        elif objects:
-            messages["detections"] = encode_detections(KIT, header, objects.detections)
-        answers = self._exchange(messages, resend_s=5.0, timeout_s=_FRAME_TIMEOUT_S)
-        for name in names:
-            scores = decode_scores(answers[name, Output.OBJECTS], score_names()) if objects else None
-            yield name, decode_samples(answers[name, Output.MAP]), scores
+        if frame.camera:
+            self._publishers["camera_info"].publish(
+                encode_camera(KIT, header, frame.camera, frame.rgb.shape[:2])
+            )
+        image = {"image": encode_image(KIT, header, frame.rgb, "rgb8")}
+        if objects is None:
+            answers = self._exchange(image, maps=True)
+            return {name: Scored(decode_samples(answers[name, Output.MAP]), None) for name in names}
+
+        maps = {}
+        scores = {name: np.zeros((len(objects.detections), len(score_names()))) for name in names}
+        for part, (topic, message) in enumerate(_label_messages(header, frame, objects)):
+            answers = self._exchange((image if part == 0 else {}) | {topic: message}, maps=part == 0)
+            for name in names:
+                answer = answers[name, Output.OBJECTS]
+                rows = [int(detection.id) - 1 for detection in answer.detections]
+                scores[name][rows] = decode_scores(answer, score_names())
+                if part == 0:
+                    maps[name] = decode_samples(answers[name, Output.MAP])
+        return {name: Scored(maps[name], scores[name]) for name in names}
+
+    def reset(self) -> None:
+        self._is_new_sequence = True
 
     def _connect(self) -> None:
         """The node computes only for listeners that it has discovered, so try until every topic answers."""
@@ -132,19 +155,28 @@ class NodeScorer:
                 "detections": encode_detections(KIT, header, []),
             }
             image = encode_image(KIT, header, np.zeros((8, 8, 3), np.uint8), "rgb8")
-            self._exchange({"image": image, topic: labels[topic]}, resend_s=0.1, timeout_s=_START_TIMEOUT_S)
+            self._exchange(
+                {"image": image, topic: labels[topic]}, maps=True, resend_s=0.1, timeout_s=_START_TIMEOUT_S
+            )
+        self.reset()
 
     def _next_header(self, stamp_ns: int) -> Message:
-        """Answers are told apart by stamp, so where a recording's time does not advance, leave a gap."""
-        if stamp_ns + self._stamp_offset_ns <= self._stamp_ns:
+        """Answers are told apart by stamp, so time must advance. A gap in it resets the temporal models."""
+        if self._is_new_sequence or stamp_ns + self._stamp_offset_ns <= self._stamp_ns:
+            self._is_new_sequence = False
             self._stamp_offset_ns = self._stamp_ns + _GAP_NS - stamp_ns
         self._stamp_ns = stamp_ns + self._stamp_offset_ns
         return KIT.header(self._stamp_ns)
 
     def _exchange(
-        self, messages: dict[str, Message], *, resend_s: float, timeout_s: float
+        self,
+        messages: dict[str, Message],
+        *,
+        maps: bool,
+        resend_s: float = 10,
+        timeout_s: float = _FRAME_TIMEOUT_S,
     ) -> dict[tuple[str, Output], Message]:
-        outputs = (Output.MAP, Output.OBJECTS) if len(messages) > 1 else (Output.MAP,)
+        outputs = [Output.MAP] * maps + [Output.OBJECTS] * (messages.keys() != {"image"})
         self._answers = {}
         started_s = send_s = time.monotonic()
         while missing := [
@@ -174,3 +206,17 @@ class NodeScorer:
         for status in message.status:
             if status.level == DiagnosticStatus.ERROR:
                 raise NodeError(f"the node's model {status.name.partition(': ')[2]} failed: {status.message}")
+
+
+def _label_messages(header: Message, frame: Frame, objects: Objects) -> Iterator[tuple[str, Message]]:
+    """Number the objects afresh from 1, so that the node scores just those that the evaluator counts."""
+    if isinstance(frame.labels, LabelImage):
+        yield "instances", encode_image(KIT, header, np.maximum(objects.paint(), 1) - 1, "mono16")
+        return
+    numbered = [
+        dataclasses.replace(d, id=str(number)) for number, d in enumerate(objects.detections, start=1)
+    ]
+    yield "detections", encode_detections(KIT, header, [d for d in numbered if not d.mask])
+    if any(detection.mask for detection in numbered):
+        for layer in paint_layers(numbered, objects.shape):
+            yield "instances", encode_image(KIT, header, layer, "mono16")

@@ -1,15 +1,20 @@
 """`saliency evaluate`."""
 
 from argparse import Namespace
+from contextlib import ExitStack
 
-from saliency_ros.cli.study import measure, plan_study, results_for
-from saliency_ros.evaluation.scorer import LocalScorer
+from saliency_ros.cli.study import complete, plan_study, results_for
+from saliency_ros.evaluation import fleet
+from saliency_ros.evaluation.study import Threads, Workers
 
 
 def run(arguments: Namespace) -> None:
-    """Evaluate in this process."""
-    study = plan_study(arguments)
-    scorer = LocalScorer({choice.name: choice.create() for choice in study.models})
-    with results_for(study, arguments) as writer:
+    """Evaluate in this process, or on a cluster."""
+    study, source = plan_study(arguments)
+    here = Threads(study, source, study.local_scorer(), arguments.jobs)
+    with results_for(study, source, arguments) as writer, ExitStack() as stack:
         if not writer.record.complete:
-            measure(study, scorer, writer, arguments.jobs)
+            workers: Workers = here
+            if arguments.scheduler:
+                workers = stack.enter_context(fleet.connect(arguments.scheduler, study, source))
+            complete(writer, here, arguments, labels=workers, pictures=workers)

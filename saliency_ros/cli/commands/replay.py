@@ -1,6 +1,5 @@
 """`saliency replay`."""
 
-import dataclasses
 import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
@@ -8,33 +7,42 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from saliency_ros.cli.progress import progress_bar
-from saliency_ros.cli.study import measure, plan_study, results_for
+from saliency_ros.cli.study import complete, plan_study, results_for
+from saliency_ros.evaluation.study import Threads
 from saliency_ros.parallel import core_count
 from saliency_ros.ros import require_ros
-from saliency_ros.sources.bag import Bag
-from saliency_ros.sources.bag_writer import write_bag
+from saliency_ros.sources.bags.writer import write_bag
 from saliency_ros.sources.base import Source
+from saliency_ros.sources.recognise import open_source
 
 
 def run(arguments: Namespace) -> None:
     """Evaluate through a node in a process of its own."""
-    study = plan_study(arguments)
+    study, source = plan_study(arguments)
     require_ros("replay", vision_msgs=True)
     from saliency_ros.ros.replay import node_scorer
 
-    with results_for(study, arguments) as writer:
+    with results_for(study, source, arguments) as writer:
         if not writer.record.complete:
-            with node_scorer(study.models) as scorer, _as_bag(study.source) as bag:
-                measure(dataclasses.replace(study, source=bag), scorer, writer, jobs=1)
+            with node_scorer(study.models) as scorer, _as_bag(source) as recorded:
+                # One frame is with the node while the one before is measured.
+                here = Threads(study, recorded, scorer, jobs=2)
+                complete(
+                    writer,
+                    here,
+                    arguments,
+                    labels=Threads(study, source, scorer, core_count()),
+                    pictures=here,
+                )
 
 
 @contextmanager
 def _as_bag(source: Source) -> Iterator[Source]:
-    if isinstance(source, Bag):
+    if source.info.kind.endswith(("bag", "bags")):
         yield source
         return
     with tempfile.TemporaryDirectory(prefix="saliency_replay_") as scratch:
         path = Path(scratch) / "bag"
         with progress_bar("convert", source.info.frame_count) as bar:
-            write_bag(source, path, jobs=core_count(), on_frame=bar.update)
-        yield Bag(path)
+            write_bag(source, path, storage="mcap", jobs=core_count(), on_frame=bar.update)
+        yield open_source(str(path))

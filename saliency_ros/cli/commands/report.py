@@ -2,9 +2,12 @@
 
 import logging
 from argparse import Namespace
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import count
 from pathlib import Path
 
-from saliency_ros.errors import OutputError
+from saliency_ros.errors import OutputError, SettingError
 from saliency_ros.evaluation import layout
 from saliency_ros.evaluation.results import Results
 
@@ -13,16 +16,28 @@ _HEADLINE_BUDGET = 0.1
 
 
 def run(arguments: Namespace) -> None:
-    """Make the tables and the report again."""
-    report_on(arguments.folder)
+    """Make the tables and the report again, or set two runs against each other."""
+    if arguments.other is None:
+        if arguments.out:
+            raise SettingError(
+                "--out is for the comparison of two runs; one run's report stays in its folder"
+            )
+        report_on(arguments.folder, arguments.pair)
+        return
+    runs = [_complete_results(folder) for folder in (arguments.folder, arguments.other)]
+    page = arguments.out or new_path("_comparison.html")
+    if page.exists() and not arguments.overwrite:
+        raise OutputError(f"{page} exists; choose another --out, or pass --overwrite")
+    from saliency_ros.report.comparison import write_comparison
+
+    write_comparison(*runs, page)
+    print(f"Report: {page.resolve()}")
 
 
-def report_on(folder: Path) -> None:
+def report_on(folder: Path, pair: Sequence[str]) -> None:
     """Write the tables and the report of a complete run, and name the report."""
-    results = Results(folder)
-    record = results.record
-    if not record.complete:
-        raise OutputError(f"the run in {folder} is unfinished; run the same command again to resume it")
+    results = _complete_results(folder)
+    check_pair(pair, results.models)
 
     # SciPy and Matplotlib take a second to load, which a failing command should not wait for.
     from saliency_ros.evaluation.summary import summarise
@@ -30,8 +45,9 @@ def report_on(folder: Path) -> None:
 
     summary = summarise(results)
     summary.save(results)
-    write_report(results, summary)
+    write_report(results, summary, pair)
 
+    record = results.record
     if record.skipped:
         _log.warning("%d frames were skipped; %s lists them", len(record.skipped), folder / layout.RUN)
     for note in summary.notes:
@@ -42,3 +58,23 @@ def report_on(folder: Path) -> None:
         kind = "Synthetic objects" if record.input.synthetic else "Objects"
         print(f"{kind} found in {100 * _HEADLINE_BUDGET:.0f} % of the pixels: {', '.join(shares)}")
     print(f"Report: {(folder / layout.REPORT).resolve()}")
+
+
+def check_pair(pair: Sequence[str], models: Sequence[str]) -> None:
+    """Refuse a `--pair` that is not two of the run's models."""
+    if pair and (len(pair) != 2 or len(set(pair) & set(models)) != 2):
+        raise SettingError(f"--pair must name two of {', '.join(models)}")
+
+
+def new_path(ending: str = "") -> Path:
+    """Return a time-stamped path that nothing has yet."""
+    time = datetime.now().astimezone().strftime("%Y-%m-%d_%H-%M-%S")
+    names = (f"{time}_{number}" if number > 1 else time for number in count(1))
+    return next(path for name in names if not (path := Path("saliency_results", name + ending)).exists())
+
+
+def _complete_results(folder: Path) -> Results:
+    results = Results(folder)
+    if not results.record.complete:
+        raise OutputError(f"the run in {folder} is unfinished; run the same command again to resume it")
+    return results

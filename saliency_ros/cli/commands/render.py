@@ -1,0 +1,32 @@
+"""`saliency render`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from saliency_ros.cli.progress import announce, progress_bar
+from saliency_ros.cli.study import plan_study
+from saliency_ros.errors import OutputError, SettingError
+from saliency_ros.evaluation.render import CODECS, Renderer
+from saliency_ros.sources.formats.video import SUFFIXES
+
+
+def run(arguments: Namespace) -> None:
+    """Write a video, or a folder of pictures for each model."""
+    study, source = plan_study(arguments)
+    out, is_video = arguments.out.resolve(), arguments.out.suffix.lower() in CODECS
+    if not is_video and out.suffix.lower() in (*SUFFIXES, ".gif"):
+        raise SettingError(f"a video must end in one of {', '.join(CODECS)}")
+    read = [Path(source.info.path), *(maps.folder for maps in study.saved)]
+    for target in [out] if is_video else [out / name for name in study.names]:
+        if any(path.is_relative_to(target) for path in read):
+            raise OutputError(f"{target} holds an input; choose another --out")
+        if target.exists() and not arguments.overwrite:
+            raise OutputError(f"{target} exists; choose another --out, or pass --overwrite")
+    announce(source)
+    with progress_bar("render", source.info.frame_count) as bar:
+        scorer = study.local_scorer()
+        renderer = Renderer(
+            source, scorer, overlays=arguments.overlay, jobs=arguments.jobs, on_frame=bar.update
+        )
+        written = renderer.to_video(out) if is_video else renderer.to_folder(out)
+    print(f"{'Video' if is_video else 'Pictures'}: {out} ({written} of {source.info.frame_count} frames)")

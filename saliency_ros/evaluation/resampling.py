@@ -1,0 +1,92 @@
+"""Intervals that hold for video: a bootstrap that draws whole sequences, or blocks of neighbouring frames."""
+
+import math
+import warnings
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import special
+
+from saliency_ros.evaluation.results import Results
+
+CONFIDENCE = 0.95
+_DRAWS = 1000
+_ENOUGH_SEQUENCES = 10
+_MIN_BLOCKS, _MAX_BLOCKS = 5, 500
+
+
+class Resampler:
+    """Every statistic that it serves is a function of sums over frames, so a draw is a weight for each block."""
+
+    def __init__(self, results: Results) -> None:
+        frames = results.frames.drop_duplicates("index").set_index("index")
+        sequences = frames["sequence"]
+        if results.record.input.consecutive and sequences.nunique() >= _ENOUGH_SEQUENCES:
+            self.length = len(frames)
+            self.unit = "sequences"
+        else:
+            self.length = _block_length(results, len(frames))
+            self.unit = f"blocks of up to {self.length} frames" if self.length > 1 else "frames"
+        part = sequences.groupby(sequences).cumcount() // self.length
+        self.blocks: pd.Series = frames.groupby([sequences, part], sort=False).ngroup()
+        self.count = int(self.blocks.max()) + 1
+        drawn = np.random.default_rng(0).multinomial(self.count, np.full(self.count, 1 / self.count), _DRAWS)
+        self._weights = np.vstack([np.ones(self.count), drawn])
+
+    def block_means(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Average a table, which has a row for each of some frames, over each block."""
+        return table.groupby(self.blocks[table.index]).mean()
+
+    def sums(self, table: pd.DataFrame) -> NDArray[np.float64]:
+        """Return the column sums of such a table: first as observed, then in each draw."""
+        return self.sums_of_blocks(table.groupby(self.blocks[table.index]).sum())
+
+    def sums_of_blocks(self, table: pd.DataFrame) -> NDArray[np.float64]:
+        """As `sums`, for a table with a row for each of some blocks."""
+        sums: NDArray[np.float64] = self._weights[:, table.index] @ table.to_numpy(np.float64)
+        return sums
+
+    def means(self, table: pd.DataFrame) -> NDArray[np.float64]:
+        """As `sums`, for the means."""
+        sums = self.sums(table.assign(**{" frames": 1}))
+        return ratio(sums[:, :-1], sums[:, -1:])
+
+    def interval(self, values: NDArray[np.float64], blocks: int) -> tuple[float, float, float]:
+        """Return the observed value, the first, with its interval, given how many blocks had data.
+
+        The percentiles are widened as Student's t is against the normal, or few blocks would give too narrow a one.
+        """
+        if blocks < _MIN_BLOCKS:
+            return float(values[0]), math.nan, math.nan
+        reach = math.sqrt(blocks / (blocks - 1)) * special.stdtrit(blocks - 1, (1 + CONFIDENCE) / 2)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", RuntimeWarning)  # of a statistic that no draw has
+            low, high = np.nanquantile(values[1:], special.ndtr([-reach, reach]))
+        return float(values[0]), float(low), float(high)
+
+    def blocks_in(self, table: pd.DataFrame) -> int:
+        """Return over how many blocks a table's frames are spread."""
+        return int(self.blocks[table.index].nunique())
+
+
+def ratio(above: NDArray[np.float64], below: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Divide, with NaN where there is nothing to divide by."""
+    return above / np.where(below > 0, below, np.nan)
+
+
+def _block_length(results: Results, frames: int) -> int:
+    """Span the lags over which the metrics still correlate, also in pictures that pass for stills."""
+    lags = [
+        _correlated_lags(results.per_frame(metric).mean(axis=1).to_numpy()) for metric in ("energy", "mae")
+    ]
+    length = max(2 * max(lags) + 1, math.ceil(frames ** (1 / 3)) if results.record.input.consecutive else 1)
+    return max(min(length, frames // _MIN_BLOCKS), math.ceil(frames / _MAX_BLOCKS))
+
+
+def _correlated_lags(series: NDArray[np.float64]) -> int:
+    if len(series) < 2 or not np.ptp(series):
+        return 0
+    spectrum = np.fft.rfft(series - series.mean(), 2 * len(series))
+    correlation = np.fft.irfft(np.abs(spectrum) ** 2)[: len(series)]
+    return int(np.argmax(correlation[1:] / correlation[0] < max(0.1, 2 / math.sqrt(len(series)))))

@@ -1,0 +1,88 @@
+"""All that decides a run's rows, and the two passes over any share of its frames."""
+
+import dataclasses
+from collections.abc import Callable, Generator, Sequence
+from functools import partial
+from typing import Protocol
+
+from saliency_ros.arrays import Shape
+from saliency_ros.evaluation.position import AnnotationPosition, count_targets
+from saliency_ros.evaluation.protocols import StudyProtocol
+from saliency_ros.evaluation.rows import Outcome, measure_frame
+from saliency_ros.evaluation.run_record import RunRecord
+from saliency_ros.evaluation.saved_maps import SavedMaps
+from saliency_ros.evaluation.scorer import LocalScorer, Scorer
+from saliency_ros.evaluation.sweep import Skipped, sweep
+from saliency_ros.models.selection import ModelChoice
+from saliency_ros.sources.base import Source
+from saliency_ros.sources.options import InputOptions
+
+
+@dataclasses.dataclass(frozen=True)
+class Study:
+    """The settings of a run."""
+
+    command: str
+    options: InputOptions
+    models: Sequence[ModelChoice]
+    saved: Sequence[SavedMaps]
+    protocol: StudyProtocol
+
+    @property
+    def names(self) -> list[str]:
+        """The models and the saved maps, in the order of their rows."""
+        return [*(choice.name for choice in self.models), *(maps.name for maps in self.saved)]
+
+    def local_scorer(self) -> LocalScorer:
+        """Return a scorer with fresh models."""
+        return LocalScorer({choice.name: choice.create() for choice in self.models}, self.saved)
+
+    def record(self, source: Source) -> RunRecord:
+        """Return the run.json of this study before it has begun."""
+        models = {choice.name: {"base": choice.base, "settings": choice.settings} for choice in self.models}
+        for maps in self.saved:
+            models[maps.name] = {
+                "base": "saved maps",
+                "settings": {"folder": str(maps.folder), "files": maps.fingerprint},
+            }
+        options = dataclasses.asdict(self.options)
+        settings = {
+            "command": self.command,
+            "protocol": self.protocol.name,
+            "input": options,
+            "models": models,
+        }
+        return RunRecord(settings, source.info)
+
+
+class Workers(Protocol):
+    """Whoever does the passes: this machine, or many."""
+
+    def count(self, indices: range, grid: Shape, on_frames: Callable[[int], object]) -> AnnotationPosition:
+        """Take the pass over the labels."""
+
+    def measure(self, indices: range, position: AnnotationPosition | None) -> Generator[Outcome, None, None]:
+        """Take the pass over the pictures, and yield the frames in order."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Threads:
+    """Workers in this process."""
+
+    study: Study
+    source: Source
+    scorer: Scorer
+    jobs: int
+
+    def count(self, indices: range, grid: Shape, on_frames: Callable[[int], object]) -> AnnotationPosition:
+        return count_targets(self.source, indices, grid, jobs=self.jobs, on_frame=partial(on_frames, 1))
+
+    def measure(self, indices: range, position: AnnotationPosition | None) -> Generator[Outcome, None, None]:
+        measure = partial(
+            measure_frame, models=self.study.names, protocol=self.study.protocol, position=position
+        )
+        for result in sweep(self.source, indices, self.scorer, measure, jobs=self.jobs):
+            if isinstance(result, Skipped):
+                yield Outcome(result.entry.sequence, result.entry.name, skipped=result.reason)
+            else:
+                yield result

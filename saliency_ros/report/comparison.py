@@ -1,0 +1,72 @@
+"""Two runs against each other, as Duthon, Quinton and Colomb set their two data sets."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from saliency_ros.errors import OutputError
+from saliency_ros.evaluation import effects, object_tables
+from saliency_ros.evaluation.reference import REFERENCE_METRICS
+from saliency_ros.evaluation.resampling import Resampler
+from saliency_ros.evaluation.results import Results
+from saliency_ros.report import charts
+from saliency_ros.report.gallery import position_panel
+from saliency_ros.report.page import render_page
+from saliency_ros.report.score_tables import HEADLINE_BUDGET, METRIC_NAMES
+from saliency_ros.report.tables import Cell, Table, estimate, format_number
+
+_NAMES = {"found": "objects found in 10 % of the pixels", **METRIC_NAMES}
+_METRICS = ("found", *REFERENCE_METRICS, "mae", "energy", "entropy", "flicker")
+
+
+def write_comparison(first: Results, second: Results, path: Path) -> None:
+    """Write a page on the models that both runs have."""
+    models = [model for model in first.models if model in second.models]
+    if not models:
+        raise OutputError(f"{first.folder} and {second.folder} have no model in common")
+    runs = {"A": first, "B": second}
+    both = _scores(first).merge(_scores(second), on=["model", "baseline", "metric"], suffixes=("_a", "_b"))
+    both = both[(both["model"] != "zeros") | ~both["baseline"]]
+    both["label"] = list(map(charts.model_label, both["model"], both["baseline"]))
+    colours = charts.colours_of(models)
+    sections = [
+        (_NAMES[metric], _chart(rows, _NAMES[metric], colours), _table(rows), _rank_correlation(rows))
+        for metric in _METRICS
+        if len(rows := both[both["metric"] == metric])
+    ]
+    settings = [run.record.settings for run in runs.values()]
+    differing = [model for model in models if settings[0]["models"][model] != settings[1]["models"][model]]
+    differing += ["the protocol"] if first.protocol != second.protocol else []
+    positions = [panel for name, run in runs.items() for panel in position_panel(run, name)]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    render_page(
+        "comparison.html", path, runs=runs, sections=sections, differing=differing, positions=positions
+    )
+
+
+def _scores(results: Results) -> pd.DataFrame:
+    resampler = Resampler(results)
+    found = object_tables.found_by(results, resampler)
+    found = found[(found["by"] == object_tables.ALL) & (found["budget"] == HEADLINE_BUDGET)]
+    tables = [effects.means(results, resampler), found.assign(metric="found", mean=found["found"])]
+    columns = ["model", "baseline", "metric", "mean", "low", "high"]
+    return pd.concat([table[columns] for table in tables if len(table)])
+
+
+def _chart(rows: pd.DataFrame, name: str, colours: dict[str, str]) -> str:
+    points = {row.label: ([row.mean_a], [row.mean_b]) for row in rows.itertuples()}
+    return charts.diagonal_chart(points, f"A: {name}", f"B: {name}", colours)
+
+
+def _table(rows: pd.DataFrame) -> Table:
+    ranked = rows.sort_values("mean_a", ascending=False).itertuples()
+    cells = [
+        [Cell(r.label), estimate(r.mean_a, r.low_a, r.high_a, 3), estimate(r.mean_b, r.low_b, r.high_b, 3)]
+        for r in ranked
+    ]
+    return Table(["model", "A", "B"], cells)
+
+
+def _rank_correlation(rows: pd.DataFrame) -> str:
+    ranks = rows.loc[~rows["baseline"], ["mean_a", "mean_b"]].rank()
+    return format_number(ranks.corr().iat[0, 1], 2) if len(ranks) > 2 else ""
