@@ -22,6 +22,7 @@ _BUILT_IN = {
     "gbvs": "Gbvs",
     "sr": "SpectralResidual",
     "bms": "BooleanMap",
+    "aim": "Aim",
     "gaussian": "Gaussian",
     "random": "Random",
 }
