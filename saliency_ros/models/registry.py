@@ -23,6 +23,7 @@ _BUILT_IN = {
     "sr": "SpectralResidual",
     "bms": "BooleanMap",
     "aim": "Aim",
+    "gaffe": "Gaffe",
     "gaussian": "Gaussian",
     "random": "Random",
 }
