@@ -24,6 +24,7 @@ _BUILT_IN = {
     "bms": "BooleanMap",
     "aim": "Aim",
     "gaffe": "Gaffe",
+    "aws": "Aws",
     "gaussian": "Gaussian",
     "random": "Random",
 }
