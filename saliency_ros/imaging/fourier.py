@@ -1,7 +1,7 @@
 """Fourier transforms of planes, a strip of `LANES` columns at a time, that keep only the wanted outputs.
 
 A complex plane is a 2 x rows x columns array of real and imaginary parts. Each side is a product of
-twos and threes. OpenCV and SciPy take several times as long.
+twos and threes.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from saliency_ros.arrays import Floats
 from saliency_ros.imaging.banded import Indices
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import LANES, Lanes, kernel_part, load, load_one, store
+from saliency_ros.imaging.tile_transpose import transpose_tile
 
 _Complex: TypeAlias = tuple[Lanes, Lanes]
 
@@ -51,23 +52,23 @@ def fast_length(least: int) -> int:
 
 
 @kernel
-def transform(plane: Floats, down: Axis, across: Axis, out: Floats) -> None:
-    """Set `out` to the transpose of the wanted part of a complex plane's transform."""
-    _, height, width = plane.shape
+def transform(planes: Floats, down: Axis, across: Axis, out: Floats) -> None:
+    """For each of a stack of complex planes, set `out` to the transpose of its transform's wanted part."""
+    count, _, height, width = planes.shape
     strip = _new_strips(1, height)[0]
+    tile = _new_strips(1, LANES // 2).reshape(LANES, LANES)
     turned = _new_strips((len(down.places) + LANES - 1) // LANES, width)
-    for x in range(0, width, LANES):
-        for y in range(height):
-            _put(strip, y, (load(plane, (0, y, x)), load(plane, (1, y, x))))
-        _transform_strip(strip, down)
-        _turn(strip, down.places, turned, x)
-    for index in range(len(turned)):
-        strip = turned[index]
-        _transform_strip(strip, across)
-        for row in range(len(across.places)):
-            real, imaginary = _get(strip, across.places[row])
-            store(out, (0, row, index * LANES), real)
-            store(out, (1, row, index * LANES), imaginary)
+    for plane in range(count):
+        for x in range(0, width, LANES):
+            for y in range(height):
+                _put(strip, y, (load(planes, (plane, 0, y, x)), load(planes, (plane, 1, y, x))))
+            _transform_strip(strip, down)
+            _turn(strip, down.places, tile, turned, x)
+        for index in range(len(turned)):
+            _transform_strip(turned[index], across)
+            for row, place in enumerate(across.places):
+                for part in range(2):
+                    store(out, (plane, part, row, index * LANES), load(turned, (index, place, part, 0)))
 
 
 @kernel
@@ -80,14 +81,16 @@ def _new_strips(count: int, length: int) -> Floats:
 
 
 @kernel
-def _turn(strip: Floats, places: Indices, turned: Floats, x: int) -> None:
+def _turn(strip: Floats, places: Indices, tile: Floats, turned: Floats, x: int) -> None:
     """Make the strip's columns rows `x` onwards of the strips `turned`. Spare lanes repeat the last."""
     for index in range(len(turned)):
-        for lane in range(LANES):
-            place = np.uint64(places[min(index * LANES + lane, len(places) - 1)])
-            for column in range(min(LANES, turned.shape[1] - x)):
-                turned[index, np.uint64(x + column), 0, lane] = strip[place, 0, column]
-                turned[index, np.uint64(x + column), 1, lane] = strip[place, 1, column]
+        for part in range(2):
+            for row in range(LANES):
+                place = places[min(index * LANES + row, len(places) - 1)]
+                store(tile, (row, 0), load(strip, (place, part, 0)))
+            transpose_tile(tile)
+            for row in range(min(LANES, turned.shape[1] - x)):
+                store(turned, (index, x + row, part, 0), load(tile, (row, 0)))
 
 
 @kernel

@@ -81,43 +81,49 @@ class LogGabor:
         self._rings = np.stack(
             [self._gaussian(log_frequency + math.log(w), math.log(bandwidth)) for w in wavelengths_px]
         )
-        self._lobes = [
-            self._gaussian((turn + math.pi) % math.tau - math.pi, math.radians(spread_deg)) for turn in turns
-        ]
+        self._lobes = np.stack(
+            [
+                self._gaussian((turn + math.pi) % math.tau - math.pi, math.radians(spread_deg))
+                for turn in turns
+            ]
+        )
 
     def _gaussian(self, distance: NDArray[np.floating[Any]], sigma: float) -> Floats:
         gain = np.exp(-0.5 * np.square(distance / sigma))
         return np.where(gain < _NEGLIGIBLE, np.float32(0), gain).reshape(self._segments)
 
     def energies(self, plane: Floats, scales: slice) -> Iterator[Floats]:
-        """Yield, for each direction, the moduli of the responses as scales x nodes, up to a common factor."""
+        """Yield, for each direction, the moduli of the responses as scales x nodes, up to a factor."""
         y, x = self._y, self._x
-        padded = np.zeros((2, y.length, x.length), np.float32)
-        cv2.copyMakeBorder(plane, y.before, y.after, x.before, x.after, cv2.BORDER_REFLECT, padded[0])
-        spectrum = np.empty((2, x.length, y.length), np.float32)
-        transform(padded, y.forward, x.forward, spectrum)
         rings = self._rings[scales]
-        folded = np.empty((len(rings), 2, x.folded, y.folded), np.float32)
-        response = np.empty((2, *self._grid), np.float32)
-        for lobe in self._lobes:
-            _filter_and_fold(spectrum.reshape(2, *self._segments), lobe, rings, folded)
-            energies = np.empty((len(rings), response[0].size), np.float32)
-            for scale, energy in zip(folded, energies, strict=True):
-                transform(scale, x.inverse, y.inverse, response)
-                _modulus(response.reshape(2, -1), energy)
+        folded = np.empty((len(self._lobes), len(rings), 2, x.folded, y.folded), np.float32)
+        _filter_and_fold(self._spectrum(plane), self._lobes, rings, folded)
+        responses = np.empty((len(rings), 2, *self._grid), np.float32)
+        for direction in folded:
+            transform(direction, x.inverse, y.inverse, responses)
+            energies = np.empty((len(rings), math.prod(self._grid)), np.float32)
+            _modulus(responses.reshape(len(rings), 2, -1), energies)
             yield energies
+
+    def _spectrum(self, plane: Floats) -> Floats:
+        y, x = self._y, self._x
+        padded = np.zeros((1, 2, y.length, x.length), np.float32)
+        cv2.copyMakeBorder(plane, y.before, y.after, x.before, x.after, cv2.BORDER_REFLECT, padded[0, 0])
+        spectrum = np.empty((1, 2, x.length, y.length), np.float32)
+        transform(padded, y.forward, x.forward, spectrum)
+        return spectrum.reshape(2, *self._segments)
 
 
 @kernel
-def _filter_and_fold(spectrum: Floats, lobe: Floats, rings: Floats, folded: Floats) -> None:
-    """For each ring, add up the segments of spectrum · lobe · ring."""
-    segments_down, height, segments_across, width = lobe.shape
-    for y in range(height):
+def _filter_and_fold(spectrum: Floats, lobes: Floats, rings: Floats, folded: Floats) -> None:
+    """For each lobe and ring, add up the segments of spectrum · lobe · ring."""
+    directions, segments_down, height, segments_across, width = lobes.shape
+    for y, direction in np.ndindex(height, directions):  # the directions share a row while it is cached
         for x in range(0, width, LANES):
             reals, imaginaries = registers(), registers()
             for i in range(segments_down):
                 for j in range(segments_across):
-                    gain = load(lobe, (i, y, j, x))
+                    gain = load(lobes, (direction, i, y, j, x))
                     real = load(spectrum, (0, i, y, j, x)) * gain
                     imaginary = load(spectrum, (1, i, y, j, x)) * gain
                     for scale in range(REGISTERS):
@@ -127,11 +133,13 @@ def _filter_and_fold(spectrum: Floats, lobe: Floats, rings: Floats, folded: Floa
                             imaginaries[scale] += imaginary * ring
             for scale in range(REGISTERS):
                 if scale < len(rings):
-                    store(folded, (scale, 0, y, x), reals[scale])
-                    store(folded, (scale, 1, y, x), imaginaries[scale])
+                    store(folded, (direction, scale, 0, y, x), reals[scale])
+                    store(folded, (direction, scale, 1, y, x), imaginaries[scale])
 
 
 @kernel
 def _modulus(parts: Floats, out: Floats) -> None:
-    for i in range(len(out)):
-        out[i] = np.sqrt(parts[0, i] * parts[0, i] + parts[1, i] * parts[1, i])
+    for scale in range(len(out)):
+        for i in range(out.shape[1]):
+            real, imaginary = parts[scale, 0, i], parts[scale, 1, i]
+            out[scale, i] = np.sqrt(real * real + imaginary * imaginary)
