@@ -8,7 +8,7 @@ LENGTHS = [1, 2, 3, 4, 6, 8, 9, 12, 16, 18, 24, 27, 32, 54, 64, 162]
 
 def transformed(plane, rows, columns):
     out = np.empty((2, len(columns), len(rows)), np.float32)
-    parts = np.stack([plane.real, plane.imag]).astype(np.float32)
+    parts = np.ascontiguousarray([plane.real, plane.imag], np.float32)
     transform(parts[None], Axis.of(plane.shape[0], rows), Axis.of(plane.shape[1], columns), out[None])
     return (out[0] + 1j * out[1]).T
 
