@@ -25,6 +25,7 @@ _BUILT_IN = {
     "aim": "Aim",
     "gaffe": "Gaffe",
     "aws": "Aws",
+    "cas": "ContextAware",
     "gaussian": "Gaussian",
     "random": "Random",
 }

@@ -1,0 +1,74 @@
+"""Lanes read as integers: pairs of 16-bit values for distances, and keys for ranking them.
+
+The bits travel in the float32 lanes of `lanes`, whose loads and stores leave them as they are.
+A key is a float32 that is not negative, with an index in place of its lowest bits. Read as integers, keys
+have the order of their values, and equal values that of their indices.
+
+Numba's cache does not notice edits to this file: delete the `__pycache__` folders after one.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import extending, types
+from numba.core.cgutils import ir
+
+from saliency_ros.imaging.lanes import LANES
+
+_intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
+_INT = ir.IntType(32)
+_INTS = ir.VectorType(_INT, LANES)
+_PAIRS = ir.VectorType(ir.IntType(16), 2 * LANES)
+
+
+@_intrinsic
+def add_squared_differences(_: Any, sums: Any, left: Any, right: Any) -> Any:
+    """Add to each int32 sum the squared distance of two pairs of int16. Nothing may overflow."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        difference = builder.sub(builder.bitcast(args[1], _PAIRS), builder.bitcast(args[2], _PAIRS))
+        wide = builder.sext(difference, ir.VectorType(_INT, 2 * LANES))
+        squares = builder.mul(wide, wide)
+        # LLVM knows this pattern as the processor's multiply-and-add of pairs.
+        even, odd = (
+            builder.shuffle_vector(squares, squares, _INTS(list(range(first, 2 * LANES, 2))))
+            for first in (0, 1)
+        )
+        total = builder.add(builder.bitcast(args[0], _INTS), builder.add(even, odd))
+        return builder.bitcast(total, args[0].type)
+
+    return sums(sums, left, right), emit
+
+
+@_intrinsic
+def to_floats(_: Any, sums: Any) -> Any:
+    """Return the values of int32 lanes as floats."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.sitofp(builder.bitcast(args[0], _INTS), args[0].type)
+
+    return sums(sums), emit
+
+
+@_intrinsic
+def make_keys(_: Any, values: Any, value_bits: Any, indices: Any) -> Any:
+    """Return (values & value_bits) | indices."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        value, mask, index = (builder.bitcast(arg, _INTS) for arg in args)
+        return builder.bitcast(builder.or_(builder.and_(value, mask), index), args[0].type)
+
+    return values(values, value_bits, indices), emit
+
+
+@_intrinsic
+def in_order(_: Any, left: Any, right: Any) -> Any:
+    """Return the smaller and the larger key of each lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        a, b = (builder.bitcast(arg, _INTS) for arg in args)
+        pair = [builder.select(builder.icmp_signed(order, a, b), a, b) for order in "<>"]
+        keys = [builder.bitcast(bits, args[0].type) for bits in pair]
+        return context.make_tuple(builder, signature.return_type, keys)
+
+    return types.UniTuple(left, 2)(left, right), emit
