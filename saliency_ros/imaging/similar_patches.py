@@ -69,7 +69,7 @@ def _padded(band: Band, margin: int, length: int) -> Band:
 
 @kernel
 def _lay(planes: Floats, gain: np.float32, side: int, step: int, columns: NDArray[np.int16]) -> int:
-    """Write the columns of strips `side` high and `step` apart, one after another, and return their number."""
+    """Write the columns of strips `side` high and `step` apart, in turn, and return their number."""
     _, height, width = planes.shape
     upright = np.empty((width, height * 3), np.int16)
     for y in range(height):

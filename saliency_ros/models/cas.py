@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
-import cv2
 import numpy as np
 
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import round_half_up
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.cubic import cubic, enlarge_and_stretch
+from saliency_ros.imaging.focus_distance import distance_to
 from saliency_ros.imaging.lab_d50 import lab_d50
 from saliency_ros.imaging.resize_bands import centres, cubic_by, triangle, triangle_at
 from saliency_ros.imaging.separable import make_mix, mix_bytes
@@ -42,7 +42,7 @@ class ContextAware(Model):
     step_px: int = setting(3, "Distance between patches; the cost falls steeply with it.", limits=(2, 8))
     neighbours: int = setting(64, "Similar patches that count, before division by step_px².", limits=(1, 256))
     position_weight: float = setting(3.0, "How much less a distant neighbour counts.", limits=(0, 100))
-    focus_threshold: float = setting(0.8, "Share of a scale's peak above which a focus lies.", limits=(0, 1))
+    focus_threshold: float = setting(0.8, "Share of a scale's peak that makes a focus.", limits=(0, 1))
 
     def compute(self, rgb: Rgb) -> Map:
         plan = _plan(self, rgb.shape[:2])
@@ -108,7 +108,6 @@ def _distinctness(neighbours: Neighbours, position_weight: float) -> Floats:
 
 def _in_context(salience: Floats, threshold: float) -> Floats:
     """Multiply by 1 − F / max F, where F is the distance to the nearest focus."""
-    elsewhere = salience < np.float32(threshold) * salience.max()
-    distance = np.asarray(cv2.distanceTransform(elsewhere.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE))
+    distance = distance_to(salience >= np.float32(threshold) * salience.max())
     faded: Floats = salience * (1 - distance / (distance.max() or 1))
     return faded
