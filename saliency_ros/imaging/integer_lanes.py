@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from numba import extending, types
+from numba.core import cgutils
 from numba.core.cgutils import ir
 
 from saliency_ros.imaging.lanes import LANES
@@ -20,21 +21,30 @@ _INT = ir.IntType(32)
 _INTS = ir.VectorType(_INT, LANES)
 _PAIRS = ir.VectorType(ir.IntType(16), 2 * LANES)
 
+# For each width of the lanes, the x86 feature and instruction that multiply pairs and add the products.
+_MULTIPLY_ADD = {16: ("+avx512bw", "llvm.x86.avx512.pmaddw.d.512"), 8: ("+avx2", "llvm.x86.avx2.pmadd.wd")}
+
+
+def _squared_lengths(context: Any, builder: Any, pairs: Any) -> Any:
+    """Return a² + b² of each pair. We name the instruction, because older LLVM does not find it."""
+    feature, name = _MULTIPLY_ADD[LANES]
+    _, _, features = context.codegen().magic_tuple()
+    if feature in features.split(","):
+        kind = ir.FunctionType(_INTS, [_PAIRS, _PAIRS])
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [pairs, pairs])
+    wide = builder.sext(pairs, ir.VectorType(_INT, 2 * LANES))
+    squares = builder.mul(wide, wide)
+    picks = (_INTS(list(range(first, 2 * LANES, 2))) for first in (0, 1))
+    return builder.add(*(builder.shuffle_vector(squares, squares, pick) for pick in picks))
+
 
 @_intrinsic
 def add_squared_differences(_: Any, sums: Any, left: Any, right: Any) -> Any:
     """Add to each int32 sum the squared distance of two pairs of int16. Nothing may overflow."""
 
-    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         difference = builder.sub(builder.bitcast(args[1], _PAIRS), builder.bitcast(args[2], _PAIRS))
-        wide = builder.sext(difference, ir.VectorType(_INT, 2 * LANES))
-        squares = builder.mul(wide, wide)
-        # LLVM knows this pattern as the processor's multiply-and-add of pairs.
-        even, odd = (
-            builder.shuffle_vector(squares, squares, _INTS(list(range(first, 2 * LANES, 2))))
-            for first in (0, 1)
-        )
-        total = builder.add(builder.bitcast(args[0], _INTS), builder.add(even, odd))
+        total = builder.add(builder.bitcast(args[0], _INTS), _squared_lengths(context, builder, difference))
         return builder.bitcast(total, args[0].type)
 
     return sums(sums, left, right), emit
