@@ -35,7 +35,7 @@ class Pyramid:
 
     def __init__(self, shape: Shape, taps: tuple[int, ...], last_level: int) -> None:
         vertical, horizontal = (_halving(side // 2, taps) @ _halving(side, taps) for side in shape)
-        self.first_step = Separable(Blocks.of(vertical, _ROWS), Blocks.of(horizontal, LANES))
+        self.first_step = picture_step(vertical, horizontal)
         self.shapes = [(len(vertical), len(horizontal))]
         self._steps: list[Separable] = []
         while FIRST_LEVEL + len(self._steps) < last_level and min(self.shapes[-1]) > 1:
@@ -49,6 +49,11 @@ class Pyramid:
         for step in self._steps:
             levels.append(step(levels[-1]))
         return levels
+
+
+def picture_step(vertical: Band, horizontal: Band) -> Separable:
+    """Prepare the matrices of the two axes for `reduce_picture`."""
+    return Separable(Blocks.of(vertical, _ROWS), Blocks.of(horizontal, LANES))
 
 
 def _halving(length: int, taps: tuple[int, ...]) -> Band:
