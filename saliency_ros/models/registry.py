@@ -26,6 +26,7 @@ _BUILT_IN = {
     "gaffe": "Gaffe",
     "aws": "Aws",
     "cas": "ContextAware",
+    "mss": "MultiScaleSymmetry",
     "gaussian": "Gaussian",
     "random": "Random",
 }
