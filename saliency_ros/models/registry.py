@@ -27,6 +27,7 @@ _BUILT_IN = {
     "aws": "Aws",
     "cas": "ContextAware",
     "mss": "MultiScaleSymmetry",
+    "vocus": "Vocus",
     "gaussian": "Gaussian",
     "random": "Random",
 }

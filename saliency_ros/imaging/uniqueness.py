@@ -1,0 +1,77 @@
+"""Frintrop's uniqueness weight, which favours a map with few strong peaks over one with many."""
+
+import math
+
+import numpy as np
+
+from saliency_ros.arrays import Floats, Mask
+from saliency_ros.imaging.kernel import kernel
+from saliency_ros.imaging.lanes import LANES, lane_max, load, maximum, store
+
+_FAINT = 0.05  # a map that stays below this weighs nothing
+
+
+def uniqueness(maps: Floats) -> Floats:
+    """Return 1 / √m for each of a stack of maps, with m its peaks above half its largest value."""
+    tops = maps.max(axis=(1, 2))
+    weights = [
+        1 / math.sqrt(count_peaks(plane, top / 2)) if top >= _FAINT else 0
+        for plane, top in zip(maps, tops.tolist(), strict=True)
+    ]
+    return np.array(weights, np.float32)
+
+
+def mean_by_uniqueness(maps: Floats, out: Floats) -> None:
+    """Set `out` to the mean of a stack of maps, weighted by their uniqueness, or to zero if all are faint."""
+    weights = uniqueness(maps)
+    _weighted_sum(maps.reshape(len(maps), -1), weights / (weights.sum() or np.float32(1)), out.reshape(-1))
+
+
+@kernel
+def _weighted_sum(maps: Floats, weights: Floats, out: Floats) -> None:
+    for i in range(0, len(out), LANES):
+        total = weights[0] * load(maps, (0, i))
+        for index in range(1, len(maps)):
+            total += weights[index] * load(maps, (index, i))
+        store(out, (i,), total)
+
+
+@kernel
+def count_peaks(plane: Floats, floor: float) -> int:
+    """Count the local maxima above `floor`, which is positive, among 8 neighbours. A plateau counts once."""
+    height, width = plane.shape
+    seen = np.zeros((height, width), np.bool_)
+    columns = np.zeros(width + 2, np.float32)  # the largest of three rows, one place to the right
+    peaks = 0
+    for y in range(height):
+        for x in range(0, width, LANES):
+            around = maximum(load(plane, (max(y - 1, 0), x)), load(plane, (min(y + 1, height - 1), x)))
+            store(columns, (x + 1,), maximum(around, load(plane, (y, x))))
+        for left in range(0, width, LANES):
+            near = maximum(load(columns, (left,)), load(columns, (left + 1,)))
+            near = maximum(near, load(columns, (left + 2,)))
+            if lane_max(load(plane, (y, left)) - maximum(near, floor)) < 0:
+                continue  # nearly always: no pixel here is as high as all its neighbours
+            for x in range(left, min(left + LANES, width)):
+                highest = max(columns[x], columns[x + 1], columns[x + 2])
+                if plane[y, x] == highest and highest > floor and not seen[y, x]:
+                    peaks += _is_summit(plane, y, x, seen)
+    return peaks
+
+
+@kernel
+def _is_summit(plane: Floats, y: int, x: int, seen: Mask) -> bool:
+    """Flood the plateau of a pixel, marking it as seen, and tell whether nothing beside it is higher."""
+    height, width = plane.shape
+    level, is_summit = plane[y, x], True
+    seen[y, x], pending = True, [(y, x)]
+    while len(pending):
+        y, x = pending.pop()
+        for v in range(max(y - 1, 0), min(y + 2, height)):
+            for u in range(max(x - 1, 0), min(x + 2, width)):
+                if plane[v, u] > level:
+                    is_summit = False
+                elif plane[v, u] == level and not seen[v, u]:
+                    seen[v, u] = True
+                    pending.append((v, u))
+    return is_summit
