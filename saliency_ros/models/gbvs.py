@@ -11,17 +11,14 @@ from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.cubic import cubic, enlarge_and_stretch
 from saliency_ros.imaging.dkl import display_light, opponent_planes
 from saliency_ros.imaging.fade import border_fade
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import Lanes, kernel_part, maximum
+from saliency_ros.imaging.gbvs_pyramid import MIN_SIDE_PX, TAPS, colour_levels
 from saliency_ros.imaging.long_gabor import RADIUS, LongGabor
-from saliency_ros.imaging.pyramid import Pyramid, enlarged_to, reduce_picture
+from saliency_ros.imaging.pyramid import Pyramid, enlarged_to
 from saliency_ros.imaging.walk import Walk
 from saliency_ros.models.base import Model
 from saliency_ros.settings import setting
 
-_TAPS = (1, 5, 10, 10, 5, 1)
 _LAST_LEVEL = 4
-_MIN_SIDE_PX = 128
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +41,7 @@ class Gbvs(Model):
     blur: float = setting(0.02, "Deviation of the last blur, as a share of the longer side.", limits=(0, 0.2))
 
     def compute(self, rgb: Rgb) -> Map:
-        picture = enlarged_to(rgb, _MIN_SIDE_PX)
+        picture = enlarged_to(rgb, MIN_SIDE_PX)
         plan = _plan(self, picture.shape[:2], rgb.shape[:2])
         activations = plan.walk(_features(picture, plan))
         return enlarge_and_stretch((activations ** np.float32(self.power)).sum(axis=0), plan.finish)
@@ -67,7 +64,7 @@ class _Plan:
     def __init__(self, model: Gbvs, picture: Shape, frame: Shape) -> None:
         rows, columns = (max(round_half_up(model.grid_size * side / max(picture)), 1) for side in picture)
         grid = rows, columns
-        self.pyramid = Pyramid(picture, _TAPS, _LAST_LEVEL)
+        self.pyramid = Pyramid(picture, TAPS, _LAST_LEVEL)
         self.levels = [_Level(shape, grid) for shape in self.pyramid.shapes]
         self.walk = Walk(grid, model.sigma * (rows + columns) / 2, model.tolerance)
         # The authors also stretch before and after the blur; the last stretch undoes both.
@@ -86,23 +83,12 @@ _plan = lru_cache(maxsize=16)(_Plan)
 
 def _features(rgb: Rgb, plan: _Plan) -> Floats:
     """Return the intensity, the four orientations and the three colours of each level, on the grid."""
-    first = np.empty((4, *plan.pyramid.shapes[0]), np.float32)
-    _reduce(rgb, plan.pyramid.first_step, first)
+    levels = colour_levels(rgb, plan.pyramid)
+    first = levels[0]
     is_grey = np.array_equal(first[1], first[2]) and np.array_equal(first[2], first[3])
     features = []
-    for level, planes in zip(plan.levels, plan.pyramid.levels(first), strict=True):
+    for level, planes in zip(plan.levels, levels, strict=True):
         features += [level.shrink(planes[:1]), level.fade_and_shrink(level.gabor(planes[0]))]
         if not is_grey:
             features.append(opponent_planes(level.shrink(display_light(planes[1:]))))
     return np.concatenate(features)
-
-
-@kernel_part
-def _planes(red: Lanes, green: Lanes, blue: Lanes, scale: float) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    """Return the intensity times `scale`, and the 8-bit colours."""
-    return maximum(maximum(red, green), blue) * scale, red, green, blue
-
-
-@kernel
-def _reduce(rgb: Rgb, step: Separable, out: Floats) -> None:
-    reduce_picture(rgb, step, _planes, 1 / 255, out)
