@@ -28,6 +28,7 @@ _BUILT_IN = {
     "cas": "ContextAware",
     "mss": "MultiScaleSymmetry",
     "vocus": "Vocus",
+    "itti_koch_gbvs": "IttiKochGbvs",
     "gaussian": "Gaussian",
     "random": "Random",
 }
