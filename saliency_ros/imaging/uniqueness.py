@@ -41,20 +41,20 @@ def count_peaks(plane: Floats, floor: float) -> int:
     """Count the local maxima above `floor`, which is positive, among 8 neighbours. A plateau counts once."""
     height, width = plane.shape
     seen = np.zeros((height, width), np.bool_)
-    columns = np.zeros(width + 2, np.float32)  # the largest of three rows, one place to the right
     peaks = 0
     for y in range(height):
-        for x in range(0, width, LANES):
-            around = maximum(load(plane, (max(y - 1, 0), x)), load(plane, (min(y + 1, height - 1), x)))
-            store(columns, (x + 1,), maximum(around, load(plane, (y, x))))
+        above, below = max(y - 1, 0), min(y + 1, height - 1)
         for left in range(0, width, LANES):
-            near = maximum(load(columns, (left,)), load(columns, (left + 1,)))
-            near = maximum(near, load(columns, (left + 2,)))
-            if lane_max(load(plane, (y, left)) - maximum(near, floor)) < 0:
-                continue  # nearly always: no pixel here is as high as all its neighbours
+            here = load(plane, (y, left))
+            rivals = maximum(maximum(load(plane, (above, left)), load(plane, (below, left))), floor)
+            if 0 < left < width - 1:
+                rivals = maximum(rivals, maximum(load(plane, (y, left - 1)), load(plane, (y, left + 1))))
+            if lane_max(here - rivals) < 0:
+                continue  # nearly always: every pixel here is too low, or has a higher neighbour
             for x in range(left, min(left + LANES, width)):
-                highest = max(columns[x], columns[x + 1], columns[x + 2])
-                if plane[y, x] == highest and highest > floor and not seen[y, x]:
+                level = plane[y, x]
+                beside = max(plane[y, max(x - 1, 0)], plane[y, min(x + 1, width - 1)])
+                if floor < level >= max(beside, plane[above, x], plane[below, x]) and not seen[y, x]:
                     peaks += _is_summit(plane, y, x, seen)
     return peaks
 
