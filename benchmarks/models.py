@@ -17,7 +17,20 @@ from saliency_ros.arrays import Rgb
 from saliency_ros.errors import SaliencyError
 from saliency_ros.models.registry import DEFAULT_MODELS, create_model
 
-TARGETS_Y = {"sr": 0.7, "bms": 7.0, "itti_koch": 8.0, "gbvs": 13.0, "aim": 10.0, "gaffe": 10.0}
+TARGETS_Y = {
+    "sr": 0.5,
+    "bms": 5.5,
+    "itti_koch": 6,
+    "gbvs": 11,
+    "mss": 4,
+    "aim": 10,
+    "gaffe": 10,
+    "itti_koch_gbvs": 12,
+    "vocus": 25,
+    "aws": 50,
+    "cas": 80,
+    "road": 25,
+}
 KITTI_SHAPES = {(370, 1224), (370, 1226), (374, 1238), (375, 1242), (376, 1241)}
 YARDSTICK = "yardstick"
 ROUNDS = 7

@@ -63,7 +63,7 @@ def _strongest_areas(
     """Return left, top, right and bottom, in cells, of the connected areas with the strongest cells."""
     _, labels, statistics, _ = cv2.connectedComponentsWithStats(taken.view(np.uint8))
     areas, first_cell = np.unique(labels.reshape(-1)[by_strength], return_index=True)
-    boxes = np.asarray(statistics, np.int64)[areas[np.argsort(first_cell)[:count]], :4]
+    boxes = np.asarray(statistics, np.int64)[np.asarray(areas, np.int64)[np.argsort(first_cell)[:count]], :4]
     boxes[:, 2:] += boxes[:, :2]
     return boxes
 

@@ -79,7 +79,7 @@ def input_options(arguments: argparse.Namespace) -> InputOptions:
 
 
 def add_input(parser: argparse.ArgumentParser, default: str | None = None) -> None:
-    """Add INPUT, which is optional if there is a `default` to describe, and a flag for each of its settings."""
+    """Add INPUT, optional if there is a `default` to describe, and a flag for each of its settings."""
     meaning = "a data set, a bag, a folder of bags or pictures, a video, or `demo`"
     if default:
         parser.add_argument("input", metavar="INPUT", nargs="?", help=f"{meaning} (default: {default})")

@@ -1,6 +1,7 @@
 """How large the differences between models are, each with its interval."""
 
 import itertools
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from saliency_ros.evaluation.results import Results
 METRICS = (*MAP_METRICS, *REFERENCE_METRICS, "flicker")
 
 # Each test's effect size is the share of the variance that lies between the conditions, after this change.
-_EFFECTS = {
+_EFFECTS: dict[str, tuple[str, Callable[[pd.DataFrame], pd.DataFrame]]] = {
     "anova": ("eta_squared", lambda table: table),
     "rm_anova": ("partial_eta_squared", lambda table: table.sub(table.mean(axis=1), axis=0)),
     "friedman": ("kendall_w", lambda table: table.rank(axis=1)),

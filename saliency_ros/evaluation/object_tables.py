@@ -1,6 +1,7 @@
 """Counts over all objects: the study's Table 5, and the share found within a pixel budget."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -58,7 +59,7 @@ def found_by(results: Results, resampler: Resampler) -> pd.DataFrame:
                 groups = _groups(chunk, split)
                 yield keys.assign(by=split, group=groups)[groups.notna()], flags[groups.notna()]
 
-    rows = []
+    rows: list[tuple[Any, ...]] = []
     for key, counts in _count(pieces()).groupby(["by", "group", "model", "baseline"], sort=False):
         sums = resampler.sums_of_blocks(counts.set_index("block")[["n", *MAIN_BUDGETS]])
         for budget, hits in zip(MAIN_BUDGETS, sums.T[1:], strict=True):

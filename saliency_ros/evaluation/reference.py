@@ -1,4 +1,4 @@
-"""CC, AUC and shuffled AUC against the union of a frame's targets (Duthon, Quinton and Colomb 2016). All exact."""
+"""Exact CC, AUC and shuffled AUC against the union of a frame's targets (Duthon et al. 2016)."""
 
 import math
 
@@ -89,6 +89,6 @@ def _count_wins(values: Floats, weights: Floats, ascending: Floats) -> tuple[flo
             low, high = middle + one if is_above else low, high if is_above else middle
         place = low + np.uint64(distinct[low] < value) + np.uint64(distinct[low + one] < value)
         twice = np.int64(at_least[place]) + np.int64(at_least[place + np.uint64(distinct[place] == value)])
-        doubled += twice
+        doubled += int(twice)
         weighted += np.float64(weights[at]) * twice
     return doubled / 2, weighted / 2

@@ -39,7 +39,7 @@ class Renderer:
         self._overlays, self._jobs, self._on_frame = overlays, jobs, on_frame
 
     def to_folder(self, folder: Path) -> int:
-        """Write MODEL/[SEQUENCE/]FRAME.png, which `--maps` reads, or .jpg overlays. Return the frames written."""
+        """Write MODEL/[SEQUENCE/]FRAME.png, which `--maps` reads, or .jpg overlays, and count the frames."""
 
         def write(seen: Seen) -> None:
             for name, (saliency, _) in seen.answers.items():
@@ -113,7 +113,7 @@ class Renderer:
 
 
 def _arrange(shape: Shape, panels: int) -> tuple[int, Shape]:
-    """Return the columns and the size of a tile for a sheet of about 16:9, with the even sides that codecs need."""
+    """Return the columns and the tile size of a sheet of about 16:9. Codecs need even sides."""
     height, width = shape
     columns = min(max(round(math.sqrt(panels * 16 / 9 * height / width)), 1), panels)
     scale = min(_VIDEO_WIDTH_PX / max(columns * width, math.ceil(panels / columns) * height), 1)

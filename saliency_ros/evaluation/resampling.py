@@ -17,7 +17,7 @@ _MIN_BLOCKS, _MAX_BLOCKS = 5, 500
 
 
 class Resampler:
-    """Every statistic that it serves is a function of sums over frames, so a draw is a weight for each block."""
+    """Its statistics are functions of sums over frames, so a draw is just a weight for each block."""
 
     def __init__(self, results: Results) -> None:
         frames = results.frames.drop_duplicates("index").set_index("index")
@@ -55,7 +55,8 @@ class Resampler:
     def interval(self, values: NDArray[np.float64], blocks: int) -> tuple[float, float, float]:
         """Return the observed value, the first, with its interval, given how many blocks had data.
 
-        The percentiles are widened as Student's t is against the normal, or few blocks would give too narrow a one.
+        The percentiles are widened as Student's t is against the normal, or few blocks would give too
+        narrow an interval.
         """
         if blocks < _MIN_BLOCKS:
             return float(values[0]), math.nan, math.nan

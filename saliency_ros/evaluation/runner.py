@@ -13,7 +13,7 @@ from saliency_ros.sources.base import Source
 
 _log = logging.getLogger(__name__)
 
-# Given the name of a pass and how many frames it has behind it, this lends a function that counts further ones.
+# Given a pass's name and the frames that it has done, this lends a function that counts further ones.
 Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[int], object]]]
 
 

@@ -76,7 +76,7 @@ def _read(path: Path) -> NDArray[Any]:
             f"a map needs numbers in two dimensions, not {samples.dtype} of shape {samples.shape}"
         )
     check_frame_size(*samples.shape)
-    return samples
+    return np.asarray(samples)
 
 
 def _to_unit_range(samples: NDArray[Any]) -> Map:

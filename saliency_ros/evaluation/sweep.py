@@ -1,8 +1,8 @@
 """Takes chosen frames through the models, on many threads, with the results of one.
 
-Decoding, most models and the measuring of a frame need no other frame. For the rest, each frame waits until the
-one before it has its maps. A frame that does not follow the last is preceded by the frames that its maps depend
-on, so it makes no difference where a run was split or resumed.
+Decoding, most models and the measuring of a frame need no other frame. For the rest, each frame waits until
+the one before it has its maps. A frame that does not follow the last is preceded by the frames that its
+maps depend on, so it makes no difference where a run was split or resumed.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -39,7 +39,8 @@ class Skipped(NamedTuple):
     reason: str
 
 
-class _Step(NamedTuple):
+@dataclass(frozen=True)
+class _Step:
     index: int
     entry: Entry
     before: "Future[Mapping[str, Scored]]"  # empty if that frame was skipped

@@ -85,7 +85,7 @@ class Gallery:
         ]
 
     def wins(self, winner: str, loser: str) -> tuple[list[Panel], list[str]]:
-        """The frames on which one model beats another by most: as panels if the run saved them, else in words."""
+        """The frames on which one model beats another by most: as panels if saved, else in words."""
         panels, named = [], []
         for index in illustrations.winning_frames(self._results, winner, loser):
             scores = {

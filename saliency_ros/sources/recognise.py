@@ -16,8 +16,8 @@ from saliency_ros.sources.targets import with_targets
 
 DEMO = "demo"
 _EXPECTED = (
-    "a bag, a video, a folder of pictures, a data set (KITTI such as training/image_2 with training/instance, "
-    f"Cityscapes, COCO, YOLO, CamVid), or `{DEMO}`"
+    "a bag, a video, a folder of pictures, a data set (KITTI such as training/image_2 with "
+    f"training/instance, Cityscapes, COCO, YOLO, CamVid), or `{DEMO}`"
 )
 _MAX_HINTS = 5
 

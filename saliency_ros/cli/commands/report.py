@@ -24,13 +24,13 @@ def run(arguments: Namespace) -> None:
             )
         report_on(arguments.folder, arguments.pair)
         return
-    runs = [_complete_results(folder) for folder in (arguments.folder, arguments.other)]
+    first, second = map(_complete_results, (arguments.folder, arguments.other))
     page = arguments.out or new_path("_comparison.html")
     if page.exists() and not arguments.overwrite:
         raise OutputError(f"{page} exists; choose another --out, or pass --overwrite")
     from saliency_ros.report.comparison import write_comparison
 
-    write_comparison(*runs, page)
+    write_comparison(first, second, page)
     print(f"Report: {page.resolve()}")
 
 

@@ -78,4 +78,5 @@ class ConvertedBag:
 
 
 def _detection(fields: dict[str, Any]) -> Detection:
-    return Detection(**fields | {"box": Box(*fields["box"]), "mask": None})
+    decoded: dict[str, Any] = {"box": Box(*fields["box"]), "mask": None}
+    return Detection(**fields | decoded)

@@ -5,7 +5,7 @@ import struct
 import tempfile
 import weakref
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -23,7 +23,12 @@ from saliency_ros.sources.bags.ros1 import Ros1File
 from saliency_ros.sources.bags.sqlite import SqliteFile
 from saliency_ros.sources.bags.storage import MAX_RECORD_BYTES, Channel, Storage
 
-_STORAGES = {".db3": SqliteFile, ".mcap": McapFile, ".bag": Ros1File, ".active": Ros1File}
+_STORAGES: dict[str, Callable[[Path], Storage]] = {
+    ".db3": SqliteFile,
+    ".mcap": McapFile,
+    ".bag": Ros1File,
+    ".active": Ros1File,
+}
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 NO_STAMP = -(2**62)
 
@@ -74,7 +79,7 @@ class Topic:
 
     def _data(self, number: int) -> bytes | memoryview:
         storage, _, block, offset = self._rows[number].tolist()
-        data = self._storages[storage].read(block, offset)
+        data: bytes | memoryview = self._storages[storage].read(block, offset)
         if data[:4] != _ZSTD_MAGIC:  # metadata.yaml would say so too, but it may be lost
             return data
         try:

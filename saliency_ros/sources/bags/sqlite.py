@@ -42,7 +42,10 @@ class SqliteFile(Storage):
     def _read_topics(self, database: sqlite3.Connection) -> None:
         definitions = {}
         if database.execute("PRAGMA table_info(message_definitions)").fetchall():
-            query = "SELECT topic_type, encoded_message_definition FROM message_definitions WHERE encoding = 'ros2msg'"
+            query = (
+                "SELECT topic_type, encoded_message_definition FROM message_definitions "
+                "WHERE encoding = 'ros2msg'"
+            )
             definitions = dict(database.execute(query))
         for number, topic, kind in database.execute("SELECT id, name, type FROM topics"):
             self.channels[number] = Channel(topic, kind, False, definitions.get(kind, ""))

@@ -1,4 +1,4 @@
-"""Chooses a bag's camera, labels and calibration: unasked where one topic fits, else by listing the choices."""
+"""Chooses a bag's camera, labels and calibration: unasked where one topic fits, else it lists them."""
 
 import re
 import shlex
