@@ -77,11 +77,11 @@ def ratio(above: NDArray[np.float64], below: NDArray[np.float64]) -> NDArray[np.
 
 
 def _block_length(results: Results, frames: int) -> int:
-    """Span the lags over which the metrics still correlate, also in pictures that pass for stills."""
+    """Span several times the lags over which the metrics still correlate, also in pictures that pass for stills."""
     lags = [
         _correlated_lags(results.per_frame(metric).mean(axis=1).to_numpy()) for metric in ("energy", "mae")
     ]
-    length = max(2 * max(lags) + 1, math.ceil(frames ** (1 / 3)) if results.record.input.consecutive else 1)
+    length = max(5 * max(lags) + 1, math.ceil(frames ** (1 / 3)) if results.record.input.consecutive else 1)
     return max(min(length, frames // _MIN_BLOCKS), math.ceil(frames / _MAX_BLOCKS))
 
 

@@ -1,5 +1,11 @@
+import struct
+from collections import Counter
+
+import pytest
 import yaml
-from support.commands import refusal, saliency
+from mcap.reader import make_reader
+from support.commands import assert_same_rows, refusal, rows, saliency
+from support.inputs import write_coco
 
 from saliency_ros.sources.recognise import open_source
 
@@ -36,3 +42,28 @@ def test_only_a_bag_is_replaced_and_only_when_asked(small_kitti, tmp_path):
     assert "no readable frame" in refusal("convert", small_kitti, bag, "--overwrite")
     assert (bag / "bag.db3").read_bytes() == before
     assert sorted(path.name for path in tmp_path.iterdir()) == ["bag", "kitti"]
+
+
+def test_mcap_is_read_by_the_reference_reader_with_true_stamps_and_calibration(real_data, tmp_path):
+    saliency("convert", real_data / "data" / "kitti_raw", tmp_path / "raw.mcap")
+    with (tmp_path / "raw.mcap").open("rb") as file:
+        logged = list(make_reader(file, validate_crcs=True).iter_messages())
+    assert Counter(channel.topic for _, channel, _ in logged) == dict.fromkeys(
+        ["/camera/frame_info", "/camera/camera_info", "/camera/image_raw"], 5
+    )
+    schema, _, image = next(message for message in logged if message[1].topic == "/camera/image_raw")
+    assert (schema.name, schema.encoding) == ("sensor_msgs/msg/Image", "ros2msg")
+    assert image.log_time == 1317042272345808896
+    assert struct.unpack_from("<iI", image.data, 4) == (1317042272, 345808896)
+
+
+@pytest.mark.parametrize("storage", ["sqlite3", "mcap"])
+def test_boxes_masks_and_crowds_give_the_same_rows_from_a_bag(storage, tmp_path):
+    coco = write_coco(tmp_path / "coco")
+    saliency("convert", coco, tmp_path / "bag", "--storage", storage)
+    for name in ("coco", "bag"):
+        saliency("evaluate", tmp_path / name, "--out", tmp_path / f"{name}_out", "--models", "sr")
+    assert_same_rows(tmp_path / "coco_out", tmp_path / "bag_out")
+    assert "'=<b>person" in set(rows(tmp_path / "bag_out", "salient_objects")["class"])
+    assert "<b>" not in (tmp_path / "bag_out" / "report.html").read_text()
+    assert rows(tmp_path / "bag_out")[["mae", "cc", "auc"]].isna().sum().tolist() == [0, 1, 1]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from rclpy.serialization import deserialize_message
 from support.commands import assert_same_rows, refusal, saliency, start_saliency, wait_until
-from support.inputs import small_frame
+from support.inputs import read_rgb, write_coco, write_video
 
 from saliency_ros.errors import NodeError, SettingError
 from saliency_ros.messages.images import decode_rgb
@@ -31,14 +31,15 @@ def test_a_bag_with_a_lost_frame_and_a_retuned_model(small_kitti, tmp_path):
     assert "000001_10" in (tmp_path / "live" / "run.json").read_text()
 
 
-def test_rclpy_reads_every_message_of_a_bag(small_kitti, tmp_path):
-    saliency("convert", small_kitti, tmp_path / "bag")
-    query = (
-        "SELECT name, type, data FROM messages JOIN topics ON topic_id = topics.id ORDER BY timestamp DESC"
-    )
+def test_rclpy_reads_every_message_of_a_bag(real_data, tmp_path):
+    saliency("convert", real_data / "data" / "kitti_object", tmp_path / "bag")
+    query = "SELECT name, type, data FROM messages JOIN topics ON topic_id = topics.id ORDER BY 0 - timestamp"
     stored = sqlite3.connect(tmp_path / "bag" / "bag.db3").execute(query)
     first = {topic: deserialize_message(data, KIT.types[kind]) for topic, kind, data in stored}
-    assert np.array_equal(decode_rgb(first["/camera/image_raw"]), small_frame(0)[0])
+    picture = read_rgb(real_data / "data" / "kitti_object" / "training" / "image_2" / "000000.png")
+    assert np.array_equal(decode_rgb(first["/camera/image_raw"]), picture)
+    assert first["/camera/camera_info"].k[0] == 707.0493
+    assert first["/camera/detections"].detections[0].results[0].hypothesis.class_id == "Pedestrian"
 
 
 @pytest.mark.usefixtures("with_plugins")
@@ -84,3 +85,10 @@ def test_launch_arguments(tmp_path):
 def test_the_users_own_dds_profile_is_left_alone():
     assert list(transport.large_image_environment({}).values()) == [str(transport.PROFILE)]
     assert transport.large_image_environment({"FASTRTPS_DEFAULT_PROFILES_FILE": "mine.xml"}) == {}
+
+
+def test_boxes_overlapping_masks_and_unlabelled_video_give_the_rows_of_evaluate(tmp_path):
+    for source in (write_coco(tmp_path / "coco"), write_video(tmp_path / "drive.avi", 5)):
+        for command in ("replay", "evaluate"):
+            saliency(command, source, "--out", tmp_path / command, "--models", "sr", "--overwrite")
+        assert_same_rows(tmp_path / "replay", tmp_path / "evaluate")

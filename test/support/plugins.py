@@ -4,7 +4,7 @@ import os
 import time
 from pathlib import Path
 
-NAMES = ("Redness", "Slow", "Failing", "OutOfRange")
+NAMES = ("Redness", "Slow", "Change", "Failing", "OutOfRange")
 
 
 class Redness:
@@ -16,6 +16,17 @@ class Slow(Redness):
     def __call__(self, rgb, **_):
         time.sleep(0.2)
         return super().__call__(rgb)
+
+
+class Change:
+    previous = None
+
+    def __call__(self, rgb, **_):
+        previous, self.previous = self.previous, rgb[..., 0] / 255
+        return abs(self.previous - (self.previous if previous is None else previous))
+
+    def reset(self):
+        self.previous = None
 
 
 class Failing:

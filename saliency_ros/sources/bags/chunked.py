@@ -79,7 +79,7 @@ class ChunkedFile(Storage):
                 stream.seek(offset + (chunk.start if chunk and in_file else 0))
                 record = self.next_record(stream)
                 return self.message_in(read_data(stream, record))
-        except MALFORMED as error:
+        except (*MALFORMED, OSError) as error:
             raise FrameError(f"the message is damaged or cut off: {error}") from error
 
     @abstractmethod
@@ -98,7 +98,7 @@ class ChunkedFile(Storage):
         """Note the log times and offsets of a channel's messages in the last chunk."""
         self.chunks[-1].channels.add(channel)
         for time_ns, offset in entries:
-            self.index[channel].extend((time_ns, len(self.chunks) - 1, offset))
+            self.note(channel, time_ns, len(self.chunks) - 1, offset)
 
     def _walk(self, stream: BinaryIO, end: int, block: int | None) -> None:
         try:

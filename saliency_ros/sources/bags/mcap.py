@@ -31,7 +31,7 @@ class McapFile(ChunkedFile):
     def take(self, stream: BinaryIO, record: Record, block: int | None) -> None:
         if record.code == _MESSAGE and block is not None:
             channel, _, time_ns, _ = _MESSAGE_HEADER.unpack(stream.read(_MESSAGE_HEADER.size))
-            self.index[channel].extend((time_ns, block, record.offset))
+            self.note(channel, time_ns, block, record.offset)
         elif record.code == _CHUNK:
             (checksum,) = struct.unpack("<24xI", stream.read(28))
             compression = _text(stream)

@@ -32,7 +32,7 @@ class Ros1File(ChunkedFile):
         # Every message is in a chunk; one that seems not to be follows the header of an unclosed one.
         if record.code == _MESSAGE and block is not None and block != OUTSIDE_CHUNKS:
             sec, nanosec = struct.unpack("<II", fields[b"time"])
-            self.index[_integer(fields[b"conn"])].extend((sec * NS_PER_S + nanosec, block, record.offset))
+            self.note(_integer(fields[b"conn"]), sec * NS_PER_S + nanosec, block, record.offset)
         elif record.code == _CHUNK:
             # The recorder fills in a chunk's size only when it closes that chunk.
             size = record.stop - record.start or MAX_RECORD_BYTES

@@ -60,6 +60,8 @@ def _open(
         and options.topic in ("", layout.IMAGE_TOPIC)
         and options.label_topic in ("", layout.INSTANCES_TOPIC, layout.DETECTIONS_TOPIC)
     )
-    return ConvertedBag(name, recording) if is_ours else ForeignBag(
-        name, recording, options
-    ), recording.faults
+    try:
+        bag = ConvertedBag(name, recording) if is_ours else ForeignBag(name, recording, options)
+    except InputError as error:
+        raise InputError("; ".join([str(error), *recording.faults])) from error
+    return bag, recording.faults

@@ -1,35 +1,39 @@
 """ROS 2's .db3 files."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from saliency_ros.errors import FrameError, InputError
+from saliency_ros.sources.bags.sqlite_salvage import Pages
 from saliency_ros.sources.bags.storage import Channel, Storage
 
 
 class SqliteFile(Storage):
-    """A message is located by its row."""
+    """A message is located by its row or, in a file that is not whole, by its page and cell."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         # A recorder that was killed leaves its last messages in a log, which an immutable file ignores.
-        mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
-        self._uri = f"{path.as_uri()}?{mode}"
+        self._has_log = Path(f"{path}-wal").exists()
+        self._uri = path.as_uri() + ("?mode=ro" if self._has_log else "?immutable=1")
+        self._pages = Pages(path)
         try:
             with closing(self._connect()) as database:
                 self._read_topics(database)
                 self._read_index(database)
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeError, TypeError) as error:
             raise InputError(f"{path} is not a readable bag: {error}") from error
 
-    def read(self, block: int, _offset: int) -> bytes:
+    def read(self, block: int, offset: int) -> bytes:
+        if not self.is_whole:
+            return self._pages.read(block, offset)
         try:
             with closing(self._connect()) as database:
                 data: bytes = database.execute("SELECT data FROM messages WHERE id = ?", (block,)).fetchone()[
                     0
                 ]
-        except sqlite3.Error as error:
+        except (sqlite3.Error, TypeError) as error:
             raise FrameError(f"the message is damaged or cut off: {error}") from error
         return data
 
@@ -51,15 +55,12 @@ class SqliteFile(Storage):
             self.channels[number] = Channel(topic, kind, False, definitions.get(kind, ""))
 
     def _read_index(self, database: sqlite3.Connection) -> None:
-        with self.path.open("rb") as file:
-            header = file.read(32)
-        page_bytes = int.from_bytes(header[16:18], "big")
-        promised_bytes = (65536 if page_bytes == 1 else page_bytes) * int.from_bytes(header[28:32], "big")
-        self.is_whole = self.path.stat().st_size >= promised_bytes
-        try:
-            for row, number, time_ns in database.execute(
-                "SELECT id, topic_id, timestamp FROM messages ORDER BY id"
-            ):
-                self.index[number].extend((time_ns, row, 0))
-        except sqlite3.DatabaseError:
-            self.is_whole = False
+        if self._pages.is_whole or self._has_log:
+            with suppress(sqlite3.DatabaseError):
+                for row, channel, time_ns in database.execute("SELECT id, topic_id, timestamp FROM messages"):
+                    self.note(channel, int(time_ns), row, 0)
+                return
+        self.is_whole = False
+        self.index.clear()
+        for cell, page, place in self._pages.messages():
+            self.note(cell.topic, cell.time_ns, page, place)

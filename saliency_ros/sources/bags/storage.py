@@ -29,6 +29,10 @@ class Storage(ABC):
         self.index: dict[int, array[int]] = defaultdict(lambda: array("q"))
         self.is_whole = True
 
+    def note(self, channel: int, time_ns: int, block: int, offset: int) -> None:
+        """Add a message to the index, whole or, if a number is too large, not at all."""
+        self.index[channel].extend(array("q", (time_ns, block, offset)))
+
     @abstractmethod
     def read(self, block: int, offset: int) -> bytes | memoryview:
         """Return a message, or raise FrameError."""
