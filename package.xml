@@ -18,6 +18,7 @@
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>vision_msgs</exec_depend>
 
+  <!-- rosdep has no key for lz4, pycocotools or zstandard, and some of these are too old: see docs/install.md. -->
   <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numba</exec_depend>
@@ -28,9 +29,9 @@
   <exec_depend>python3-rosbags-pip</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-tqdm</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
 
   <test_depend>python3-pytest</test_depend>
-  <test_depend>python3-yaml</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -3,16 +3,16 @@
 import csv
 import io
 from collections.abc import Iterable
+from functools import lru_cache
 
 # A spreadsheet takes these for the start of a formula. The apostrophe that guards them is itself guarded.
 _NEEDS_GUARD = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
 
 
-def guard(cell: object) -> object:
-    """Return a cell as it is stored."""
-    if isinstance(cell, str):
-        return "'" + cell if cell.lstrip(" ").startswith(_NEEDS_GUARD) else cell
-    return "" if cell != cell else cell  # NaN, a missing value
+@lru_cache(maxsize=1024)
+def guard(text: str) -> str:
+    """Return text as it is stored."""
+    return "'" + text if text.lstrip(" ").startswith(_NEEDS_GUARD) else text
 
 
 def unguard(stored: str) -> str:
@@ -23,5 +23,9 @@ def unguard(stored: str) -> str:
 def encode_rows(rows: Iterable[Iterable[object]]) -> bytes:
     """Return the rows as lines of a CSV file, with numbers that read back exactly."""
     text = io.StringIO()
-    csv.writer(text).writerows([guard(cell) for cell in row] for row in rows)
+    csv.writer(text).writerows(
+        # Only NaN, a missing value, differs from itself.
+        [guard(cell) if isinstance(cell, str) else cell if cell == cell else "" for cell in row]
+        for row in rows
+    )
     return text.getvalue().encode(errors="backslashreplace")

@@ -42,8 +42,12 @@ class AnnotationPosition:
 
     def of_other_frames(self, targets: NDArray[np.uint8]) -> Floats:
         """Return the counts without one frame's own, at that frame's size, and 0 on its targets."""
-        others = _resized(self.counts - _resized(targets, self.counts.shape), targets.shape)
-        weights: Floats = np.maximum(others, 0) * (targets == 0)
+        if targets.shape == self.counts.shape:  # the frame's own cells are then just those that are set to 0
+            weights = self.counts.copy()
+        else:
+            others = self.counts - _resized(targets, self.counts.shape)
+            weights = _resized(np.maximum(others, 0, out=others), targets.shape)
+        np.copyto(weights, np.float32(0), where=targets.view(np.bool_))
         return weights
 
     def to_bytes(self) -> bytes:

@@ -2,6 +2,7 @@
 
 import math
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,7 +11,9 @@ from saliency_ros.evaluation.position import AnnotationPosition
 from saliency_ros.imaging.kernel import kernel
 
 REFERENCE_METRICS = ("cc", "auc", "sauc")
-_MAX_BUCKETS = 1 << 17
+_Counts = NDArray[np.uint32]
+_PARTS_PER_VALUE, _MIN_PARTS, _MAX_PARTS = 6, 1 << 15, 1 << 20
+_STRETCH = 2048
 
 
 class Reference:
@@ -23,7 +26,7 @@ class Reference:
             position.of_other_frames(mask.view(np.uint8)) if position else np.zeros(mask.shape, np.float32)
         )
         self._weights = weights.reshape(-1)
-        self._total_weight = float(weights.sum(dtype=np.float64))
+        self._total_weight = cv2.sumElems(weights)[0]
 
     def measure(self, saliency: Map) -> list[float]:
         """Return `REFERENCE_METRICS`, which are NaN where the frame lacks targets or negatives."""
@@ -60,35 +63,67 @@ def _moments(values: Floats) -> tuple[float, float]:
 def _count_wins(values: Floats, weights: Floats, ascending: Floats) -> tuple[float, float]:
     """Sum, plainly and weighted, how many of `ascending` exceed each value, with ties counting half.
 
-    A table over equal parts of [0, 1] says where to look, which mostly leaves two comparisons and no search.
+    A table over fine, equal parts of [0, 1] has the answer for every part that holds none of `ascending`.
+    The other values are set aside, so that the common case has no branch, and are then searched for.
     """
-    distinct = np.full(len(ascending) + 2, np.float32(2))
-    at_least = np.zeros(len(ascending) + 2, np.uint32)  # how many are at or above each distinct value
+    table, distinct, at_least, part_stops = _rank_table(ascending)
+    scale, one = np.float32(len(table) - 1), np.uint32(1)
+    twice, unsettled = np.empty(_STRETCH, np.uint32), np.empty(_STRETCH, np.uint32)
+    doubled, weighted = 0, 0.0
+    for first in range(0, len(values), _STRETCH):
+        stretch, stretch_weights = values[first : first + _STRETCH], weights[first:]
+        for at in range(len(stretch)):
+            twice[at] = np.int32(stretch[at] * scale)
+        count = np.uint32(0)
+        for at in range(len(stretch)):
+            entry = table[twice[at]]
+            twice[at], unsettled[count] = entry, at
+            count = np.uint32(count + (entry & one))
+        last_value, last_twice = np.float32(-1), np.uint32(0)
+        for step in range(count):
+            place = unsettled[step]
+            value = stretch[place]
+            if value != last_value:
+                low = np.uint32(twice[place] >> one)
+                span = np.uint32(part_stops[low] - low)
+                while span > one:
+                    half = np.uint32(span >> one)
+                    low = np.uint32(low + half * np.uint32(distinct[low + half] <= value))
+                    span = np.uint32(span - half)
+                above = at_least[low + np.uint32(distinct[low] <= value)]
+                last_value = value
+                last_twice = np.uint32(above + at_least[low + np.uint32(distinct[low] < value)])
+            twice[place] = last_twice
+        for at in range(len(stretch)):
+            doubled += int(twice[at])
+            weighted += np.float64(stretch_weights[at]) * twice[at]
+    return doubled / 2, weighted / 2
+
+
+@kernel
+def _rank_table(ascending: Floats) -> tuple[_Counts, Floats, _Counts, _Counts]:
+    """Return the table, the distinct values, and for each of those how many are not below it, and its part's end.
+
+    An even entry is twice the number of values above that part; an odd one is 2 i + 1 for its first distinct value i.
+    """
+    distinct = np.empty(len(ascending) + 1, np.float32)
+    at_least = np.empty(len(distinct), np.uint32)
     count = 0
     for at in range(len(ascending)):
         distinct[count], at_least[count] = ascending[at], len(ascending) - at
         count += at == 0 or ascending[at] != ascending[at - 1]  # else the next overwrites it
-    distinct[count], at_least[count] = 2, 0
+    at_least[count] = 0
 
-    buckets = min(4 * count, _MAX_BUCKETS)
-    scale = np.float32(buckets)
-    starts = np.zeros(buckets + 2, np.uint32)
-    for at in range(count):
-        starts[np.int32(distinct[at] * scale) + 1] += 1
-    for at in range(buckets + 1):
-        starts[at + 1] += starts[at]
-
-    one, doubled, weighted = np.uint32(1), 0, 0.0
-    for at in range(len(values)):
-        value = values[at]
-        bucket = np.uint32(np.int32(value * scale))
-        low, high = np.uint64(starts[bucket]), np.uint64(starts[bucket + one])
-        while high - low > np.uint64(2):
-            middle = (low + high) >> one
-            is_above = distinct[middle] < value
-            low, high = middle + one if is_above else low, high if is_above else middle
-        place = low + np.uint64(distinct[low] < value) + np.uint64(distinct[low + one] < value)
-        twice = np.int64(at_least[place]) + np.int64(at_least[place + np.uint64(distinct[place] == value)])
-        doubled += int(twice)
-        weighted += np.float64(weights[at]) * twice
-    return doubled / 2, weighted / 2
+    table = np.zeros(min(_PARTS_PER_VALUE * count + _MIN_PARTS, _MAX_PARTS), np.uint32)
+    scale, part_stops = np.float32(len(table) - 1), np.empty(count, np.uint32)
+    last_part = stop = -1
+    for at in range(count - 1, -1, -1):
+        part = np.int32(distinct[at] * scale)
+        stop = stop if part == last_part else at + 1
+        table[part], part_stops[at], last_part = 2 * at + 1, stop, part
+    nearest = np.uint32(count)
+    for part in range(len(table) - 1, -1, -1):
+        entry = table[part]
+        nearest = entry >> 1 if entry else nearest
+        table[part] = entry if entry else 2 * at_least[nearest]
+    return table, distinct, at_least, part_stops

@@ -58,13 +58,15 @@ class Resampler:
         The percentiles are widened as Student's t is against the normal, or few blocks would give too
         narrow an interval.
         """
+        no_interval = (float(values[0]), math.nan, math.nan)
         if blocks < _MIN_BLOCKS:
-            return float(values[0]), math.nan, math.nan
+            return no_interval
         reach = math.sqrt(blocks / (blocks - 1)) * special.stdtrit(blocks - 1, (1 + CONFIDENCE) / 2)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", RuntimeWarning)  # of a statistic that no draw has
             low, high = np.nanquantile(values[1:], special.ndtr([-reach, reach]))
-        return float(values[0]), float(low), float(high)
+        # Draws that all agree, as when every object was found, do not show that the value is certain.
+        return (float(values[0]), float(low), float(high)) if low < high else no_interval
 
     def blocks_in(self, table: pd.DataFrame) -> int:
         """Return over how many blocks a table's frames are spread."""

@@ -25,7 +25,8 @@ def test_a_sequence_has_flicker_and_intervals_by_block(tracking, real_data):
     assert flicker.iloc[1] == pytest.approx(np.abs(second - first).mean(), rel=1e-5)
 
     tests = rows(tracking, "tests")
-    assert (tests["effect_low"] <= tests["effect_high"]).all()
+    assert not (tests["effect_low"] >= tests["effect_high"]).any()
+    assert tests["effect_low"].notna().mean() > 0.8
     friedman = tests.query("test == 'friedman'")
     np.testing.assert_allclose(
         friedman["effect_size"], friedman["statistic"] / (friedman["frames"] * friedman["df"])

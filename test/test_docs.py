@@ -1,0 +1,79 @@
+"""The manual says what the product does."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from support.commands import saliency
+
+import saliency_ros
+from saliency_ros.live.settings import LISTS, READ_ONLY, NodeSettings
+from saliency_ros.settings import settings_of
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def pages_with(language):
+    return pytest.mark.parametrize(
+        "page", [p for p in PAGES if examples(p, language)], ids=lambda page: page.name
+    )
+
+
+def parameter_table():
+    lines = ["| parameter | default | takes | meaning |", "| --- | --- | --- | --- |"]
+    for name, (default, meaning) in LISTS.items():
+        lines.append(f"| `{name}` | `[{', '.join(map(str, default))}]` | a list | {meaning} |")
+    for name, setting in settings_of(NodeSettings).items():
+        default = f"`{str(setting.default).lower()}`" if setting.default != "" else "none"
+        lines.append(
+            f"| `{name}` | {default} | {setting.accepts}{', read-only' * (name in READ_ONLY)} | {setting.meaning} |"
+        )
+    return "\n".join(lines)
+
+
+@pages_with("console")
+def test_commands_run(page, real_data, tmp_path):
+    for data_set in (real_data / "data").iterdir():
+        (tmp_path / data_set.name).symlink_to(data_set)
+    for line in "".join(examples(page, "console")).replace("\\\n", " ").splitlines():
+        program, *arguments = shlex.split(line, comments=True)
+        assert program == "saliency"
+        assert saliency(*arguments, cwd=tmp_path).stdout
+
+
+@pages_with("python")
+def test_programs_run(page, tmp_path):
+    program = "\n".join(examples(page, "python"))
+    if "pysaliency" in program:
+        pytest.importorskip("saliency_ros.pysaliency_bridge")
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=False
+    )
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+
+
+def test_the_table_of_parameters_is_that_of_their_definitions():
+    assert parameter_table() in (ROOT / "docs" / "node.md").read_text(), "\n" + parameter_table()
+
+
+def test_package_and_manifest_have_one_version():
+    assert ElementTree.parse(ROOT / "package.xml").findtext("version") == saliency_ros.__version__
