@@ -1,13 +1,14 @@
 PYTHON ?= python3
 VENV ?= .venv
 WHEELS ?= kilted
+SET_UP = $(PYTHON) scripts/make_environment.py $(VENV) --wheels $(WHEELS) $(if $(CONSTRAINTS),--constraints $(CONSTRAINTS))
 
-.PHONY: demo test lint setup
+.PHONY: demo test lint setup setup-test
 
 demo: setup
 	$(VENV)/bin/saliency replay demo
 
-test: setup
+test: setup-test
 	$(VENV)/bin/python -m pytest $(TESTS)
 
 lint: setup
@@ -18,4 +19,7 @@ lint: setup
 	$(VENV)/bin/lint-imports
 
 setup:
-	@$(PYTHON) scripts/make_environment.py $(VENV) --wheels $(WHEELS) $(if $(CONSTRAINTS),--constraints $(CONSTRAINTS))
+	@$(SET_UP)
+
+setup-test:
+	@$(SET_UP) --test

@@ -39,36 +39,44 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--wheels", choices=["kilted", "jazzy"], default="kilted")
     parser.add_argument("--constraints", help="a file of version limits for pip")
+    parser.add_argument("--test", action="store_true", help="also install what the tests need")
     arguments = parser.parse_args()
     if sys.version_info < (3, 10):  # noqa: UP036 (this runs before anything has checked)
         sys.exit("saliency_ros needs Python 3.10 or later. Pass PYTHON=python3.10, for example.")
 
     folder, distro = arguments.folder.absolute(), os.environ.get("ROS_DISTRO")
-    packages = ["-e", ".[test]", *ros_requirements(arguments.wheels)]
+    packages = ros_requirements(arguments.wheels)
     packages += ["-c", arguments.constraints] if arguments.constraints else []
     inputs = [ROOT / "setup.py", *sorted(ROOT.glob("requirements/*")), *sorted(ROOT.glob("scripts/*.py"))]
     recipe = repr([sys.version, distro, str(folder), packages, [path.read_bytes() for path in inputs]])
     stamp, digest = folder / "made_from", hashlib.sha256(recipe.encode()).hexdigest()
-    if stamp.exists() and stamp.read_text() == digest:
+    # An environment for the tests serves the demo too, and the demo's only needs adding to.
+    made = stamp.read_text().split() if stamp.exists() else []
+    wanted = [digest, "test"] if arguments.test else [digest]
+    if made[: len(wanted)] == wanted:
         return
     if folder.exists() and not stamp.exists():
         sys.exit(f"{folder} was not made by this script. Remove it, or pass another VENV=.")
 
     print(f"Setting up {folder} with ROS {distro or arguments.wheels + ' wheels'} ...", flush=True)
-    try:
-        run(sys.executable, "-m", "venv", "--clear", *(["--system-site-packages"] if distro else []), folder)
-    finally:
-        folder.mkdir(parents=True, exist_ok=True)
-        stamp.write_text("unfinished")
+    is_new = digest not in made
+    if is_new:
+        site = ["--system-site-packages"] if distro else []
+        try:
+            run(sys.executable, "-m", "venv", "--clear", *site, folder)
+        finally:
+            folder.mkdir(parents=True, exist_ok=True)
+            stamp.write_text("unfinished")
     (folder / "COLCON_IGNORE").touch()
     python = folder / "bin" / "python"
     install = [python, "-m", "pip", "install", "--quiet"]
     run(*install, "pip>=23.1")
+    project = ".[test]" if arguments.test else "."
     # In the default mode, any folder named saliency_ros in the working folder would shadow the package.
-    run(*install, "--config-settings", "editable_mode=compat", *packages)
-    if not distro:
+    run(*install, "--config-settings", "editable_mode=compat", "-e", project, *packages)
+    if is_new and not distro:
         run(python, "scripts/generate_vision_msgs.py")
-    stamp.write_text(digest)
+    stamp.write_text(" ".join(wanted))
 
 
 if __name__ == "__main__":
