@@ -5,6 +5,7 @@ from setuptools import find_packages, setup
 
 PACKAGE = "saliency_ros"
 MANIFEST = ElementTree.parse("package.xml")
+PYSALIENCY = "pysaliency>=0.2.22"
 
 
 def files(pattern):
@@ -43,7 +44,8 @@ setup(
     ],
     extras_require={
         "dask": ["distributed"],
-        "test": ["distributed", "mcap", "pytest", "scikit-learn", "scikit-posthocs"],
+        "pysaliency": [PYSALIENCY],
+        "test": ["distributed", "mcap", PYSALIENCY, "pytest", "scikit-learn", "scikit-posthocs"],
     },
     entry_points={
         "console_scripts": [

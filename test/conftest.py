@@ -1,10 +1,13 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from support import plugins
 from support.commands import saliency
 from support.inputs import write_kitti
+
+from saliency_ros.pysaliency_bridge import import_pysaliency
 
 DATA_VARIABLE = "SALIENCY_ROS_TEST_DATA"
 
@@ -43,6 +46,13 @@ def real_data():
 @pytest.fixture(scope="session")
 def kitti(real_data):
     return real_data / "data" / "kitti_semantics"
+
+
+@pytest.fixture(scope="session")
+def pysaliency():
+    if not find_spec("pysaliency"):
+        pytest.skip('needs pysaliency: pip install ".[pysaliency]"')
+    return import_pysaliency()
 
 
 @pytest.fixture

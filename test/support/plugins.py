@@ -39,10 +39,10 @@ class OutOfRange:
         return rgb[..., 0] + 2.0
 
 
-def install(site, monkeypatch):
+def install(site, monkeypatch, module=__name__, names=NAMES):
     info = site / "test_models-1.dist-info"
     info.mkdir(parents=True)
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: test-models\nVersion: 1\n")
-    entries = [f"{name.lower()} = {__name__}:{name}" for name in NAMES]
+    entries = [f"{name.lower()} = {module}:{name}" for name in names]
     (info / "entry_points.txt").write_text("\n".join(["[saliency_ros.models]", *entries]))
     monkeypatch.setenv("PYTHONPATH", f"{site}{os.pathsep}{Path(__file__).parents[1]}", prepend=os.pathsep)
