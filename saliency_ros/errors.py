@@ -13,6 +13,10 @@ class InputError(SaliencyError):
     """An input that cannot be used at all."""
 
 
+class ChoiceError(InputError):
+    """An input that can be read in several ways; the message lists the flags that choose."""
+
+
 class FrameError(SaliencyError, ValueError):
     """One picture, label or message that cannot be used; the next may be fine."""
 

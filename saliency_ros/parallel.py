@@ -1,6 +1,7 @@
 """Work on all cores, with results in order. Threads suffice, because every hot loop frees the GIL."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,6 +9,9 @@ from typing import TypeVar
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+
+# Only the main thread hears a signal. Work that may wait for long on another looks at this.
+interrupted = threading.Event()
 
 
 def core_count() -> int:

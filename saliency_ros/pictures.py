@@ -1,6 +1,7 @@
-"""Encoded pictures (PNG, JPEG and the like) to arrays, and any bit depth to 8 bits."""
+"""Encoded pictures (PNG, JPEG and the like) to arrays."""
 
 import io
+import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,18 +14,18 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from saliency_ros.arrays import MAX_PIXELS, Rgb, Shape, check_frame_size
+from saliency_ros.bit_depth import OWN_DEPTH, BitDepth
 from saliency_ros.errors import FrameError
 
-AUTOMATIC_DEPTH = 0
 PICTURE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm", ".pnm", ".jp2"}
 )
 _EXIF_ORIENTATION = 274
-_SENSOR_DEPTHS = (10, 12, 14, 16)
 _STORED_TO_RGB = {1: cv2.COLOR_GRAY2RGB, 3: cv2.COLOR_BGR2RGB, 4: cv2.COLOR_BGRA2RGB}
 
 # check_frame_size refuses such pictures, with a clearer message.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+warnings.filterwarnings("ignore", ".*EXIF", UserWarning, "PIL")
 
 
 def picture_shape(picture: Path | BinaryIO) -> Shape:
@@ -32,14 +33,21 @@ def picture_shape(picture: Path | BinaryIO) -> Shape:
     try:
         with Image.open(picture) as header:
             width, height = header.size
-            # PNG would be decoded in the search for its tags.
-            is_turned = header.format != "PNG" and header.getexif().get(_EXIF_ORIENTATION) in (5, 6, 7, 8)
+            is_turned = _is_turned(header)
     except Image.DecompressionBombError as error:
         raise FrameError(f"the picture has more pixels than the limit of {MAX_PIXELS}") from error
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, SyntaxError) as error:
         raise FrameError(getattr(error, "strerror", None) or "not a picture in a known format") from error
     check_frame_size(height, width)
     return (width, height) if is_turned else (height, width)
+
+
+def _is_turned(header: Image.Image) -> bool:
+    try:
+        # PNG would be decoded in the search for its tags.
+        return header.format != "PNG" and header.getexif().get(_EXIF_ORIENTATION) in (5, 6, 7, 8)
+    except (SyntaxError, ValueError, struct.error):  # damaged tags, which OpenCV ignores too
+        return False
 
 
 def decode_picture(encoded: Any, *, upright: bool = False) -> NDArray[Any]:
@@ -78,25 +86,12 @@ def write_picture(path: Path, samples: NDArray[Any]) -> None:
     path.write_bytes(cv2.imencode(path.suffix, samples, options)[1].tobytes())
 
 
-def stored_to_rgb(samples: NDArray[Any], bit_depth: int = AUTOMATIC_DEPTH) -> Rgb:
+def stored_to_rgb(samples: NDArray[Any], depth: BitDepth = OWN_DEPTH) -> Rgb:
     """Return grey, BGR or BGRA samples as 8-bit RGB."""
     channels = samples.shape[2] if samples.ndim == 3 else 1
     if channels not in _STORED_TO_RGB or samples.dtype not in (np.uint8, np.uint16):
         raise FrameError(f"{channels} channels of {samples.dtype} are not a camera picture")
-    return to_8_bits(cv2.cvtColor(samples, _STORED_TO_RGB[channels]), bit_depth)
-
-
-def to_8_bits(samples: NDArray[Any], bit_depth: int = AUTOMATIC_DEPTH) -> NDArray[np.uint8]:
-    """Scale 16-bit samples, of which the sensor fills `bit_depth`, to 8 bits.
-
-    No format says how many bits are filled, so by default it is the least usual depth that holds the frame.
-    """
-    if samples.dtype == np.uint8:
-        return samples
-    if bit_depth == AUTOMATIC_DEPTH:
-        needed = int(samples.max()).bit_length()
-        bit_depth = next(depth for depth in _SENSOR_DEPTHS if depth >= needed)
-    return np.asarray(cv2.convertScaleAbs(samples, alpha=255 / (2**bit_depth - 1)), np.uint8)
+    return depth.to_8_bits(cv2.cvtColor(samples, _STORED_TO_RGB[channels]))
 
 
 def as_label_values(samples: NDArray[Any]) -> NDArray[np.uint16]:

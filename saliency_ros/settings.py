@@ -73,7 +73,7 @@ def setting(
 
 def bit_depth_setting() -> int:
     """Declare `bit_depth`, which the node and the commands both have."""
-    return setting(0, "Bits that the sensor fills in 16-bit images; 0 tells from each frame.", limits=(0, 16))
+    return setting(0, "Bits that the sensor fills in 16-bit images; 0 tells from the frames.", limits=(0, 16))
 
 
 def stamp_tolerance_setting() -> float:

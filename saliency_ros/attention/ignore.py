@@ -8,6 +8,7 @@ import numpy as np
 
 from saliency_ros.arrays import Map, Mask, Shape
 from saliency_ros.errors import FrameError, SettingError
+from saliency_ros.paths import user_path
 from saliency_ros.pictures import read_picture, stored_to_rgb
 
 
@@ -18,7 +19,7 @@ class IgnoreMask:
         if top + bottom >= 1 or left + right >= 1:
             raise SettingError("opposite ignore margins must add up to less than 1")
         self._margins = (top, bottom, left, right)
-        self._picture = _read_mask(Path(picture).expanduser()) if picture else None
+        self._picture = _read_mask(user_path(picture)) if picture else None
         self._stretched = lru_cache(maxsize=2)(self._stretch)
 
     def apply(self, saliency: Map) -> None:

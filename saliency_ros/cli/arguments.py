@@ -9,6 +9,7 @@ from saliency_ros.errors import SettingError
 from saliency_ros.evaluation.protocols import PROTOCOLS, TEXT
 from saliency_ros.models.registry import DEFAULT_MODELS, split_names
 from saliency_ros.parallel import core_count
+from saliency_ros.paths import user_path
 from saliency_ros.settings import Setting, settings_of
 from saliency_ros.sources.options import InputOptions
 
@@ -160,7 +161,7 @@ def path(text: str) -> Path:
     """Return an argument as a path."""
     if not text:
         raise argparse.ArgumentTypeError("the path is empty")
-    return Path(text).expanduser()
+    return user_path(text)
 
 
 def _assignment(text: str) -> tuple[str, str]:

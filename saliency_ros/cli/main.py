@@ -10,6 +10,7 @@ from types import FrameType
 from saliency_ros.cli.arguments import build_parser
 from saliency_ros.cli.process import quieten_opencv, report_failure
 from saliency_ros.errors import SaliencyError
+from saliency_ros.parallel import interrupted
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -33,4 +34,5 @@ def _interrupt(_number: int, _frame: FrameType | None) -> None:
     # `ros2 launch` sends a second signal, which must not cut the clean-up short.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
+    interrupted.set()
     raise KeyboardInterrupt

@@ -4,7 +4,6 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
 from saliency_ros.cli.arguments import input_options
 from saliency_ros.cli.commands.report import check_pair, new_path, report_on
@@ -18,6 +17,7 @@ from saliency_ros.evaluation.saved_maps import SavedMaps
 from saliency_ros.evaluation.study import Study, Threads, Workers
 from saliency_ros.evaluation.writer import ResultWriter
 from saliency_ros.models.selection import check_name, choose_models
+from saliency_ros.paths import user_path
 from saliency_ros.sources.base import Source
 from saliency_ros.sources.recognise import open_source
 
@@ -38,7 +38,7 @@ def plan_study(arguments: Namespace) -> tuple[Study, Source]:
 
     options = input_options(arguments)
     source = open_source(arguments.input, options)
-    saved = [SavedMaps.open(name, Path(folder).expanduser(), source.info) for name, folder in folders]
+    saved = [SavedMaps.open(name, user_path(folder), source.info) for name, folder in folders]
     protocol = PROTOCOLS[getattr(arguments, "protocol", TEXT.name)]
     return Study(arguments.command, options, models, saved, protocol), source
 
@@ -59,7 +59,9 @@ def results_for(study: Study, source: Source, arguments: Namespace) -> Iterator[
             yield writer
             report_on(folder, arguments.pair)
         except OSError as error:
-            raise OutputError(f"{error}; to resume, run the same command with --out {folder}") from error
+            raise OutputError(
+                f"{error}; to resume, run it again with --out {folder} and no --overwrite"
+            ) from error
 
 
 def complete(

@@ -12,6 +12,7 @@ from saliency_ros.evaluation.results import Results
 
 BUDGETS = tuple(percent / 100 for percent in range(1, 51))
 MAIN_BUDGETS = (0.05, 0.1, 0.2)
+HEADLINE_BUDGET = 0.1
 ALL = "all"
 
 # COCO's sizes. Each bin is given by its lower edge.

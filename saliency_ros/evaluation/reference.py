@@ -102,9 +102,10 @@ def _count_wins(values: Floats, weights: Floats, ascending: Floats) -> tuple[flo
 
 @kernel
 def _rank_table(ascending: Floats) -> tuple[_Counts, Floats, _Counts, _Counts]:
-    """Return the table, the distinct values, and for each of those how many are not below it, and its part's end.
+    """Return the table, the distinct values, how many values reach each, and where each one's part ends.
 
-    An even entry is twice the number of values above that part; an odd one is 2 i + 1 for its first distinct value i.
+    An even entry is twice the number of values above its part. An odd one is 2 i + 1, where distinct value i
+    is the part's first.
     """
     distinct = np.empty(len(ascending) + 1, np.float32)
     at_least = np.empty(len(distinct), np.uint32)
@@ -118,12 +119,12 @@ def _rank_table(ascending: Floats) -> tuple[_Counts, Floats, _Counts, _Counts]:
     scale, part_stops = np.float32(len(table) - 1), np.empty(count, np.uint32)
     last_part = stop = -1
     for at in range(count - 1, -1, -1):
-        part = np.int32(distinct[at] * scale)
+        part = int(distinct[at] * scale)
         stop = stop if part == last_part else at + 1
         table[part], part_stops[at], last_part = 2 * at + 1, stop, part
     nearest = np.uint32(count)
     for part in range(len(table) - 1, -1, -1):
         entry = table[part]
         nearest = entry >> 1 if entry else nearest
-        table[part] = entry if entry else 2 * at_least[nearest]
+        table[part] = entry or 2 * at_least[nearest]
     return table, distinct, at_least, part_stops

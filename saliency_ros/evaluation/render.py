@@ -19,7 +19,7 @@ from saliency_ros.evaluation.saved_maps import frame_file
 from saliency_ros.evaluation.scorer import Scorer
 from saliency_ros.evaluation.sweep import Seen, Skipped, sweep
 from saliency_ros.pictures import write_picture
-from saliency_ros.sources.base import Source
+from saliency_ros.sources.base import Entry, Source
 
 CODECS = {".mp4": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
 
@@ -41,16 +41,24 @@ class Renderer:
     def to_folder(self, folder: Path) -> int:
         """Write MODEL/[SEQUENCE/]FRAME.png, which `--maps` reads, or .jpg overlays, and count the frames."""
 
+        def path_of(name: str, entry: Entry) -> Path:
+            stem = frame_file(folder / name, entry, by_sequence=self._source.info.names_repeat)
+            return Path(f"{stem}.{'jpg' if self._overlays else 'png'}")
+
         def write(seen: Seen) -> None:
             for name, (saliency, _) in seen.answers.items():
-                stem = frame_file(folder / name, seen.entry, by_sequence=self._source.info.names_repeat)
-                stem.parent.mkdir(parents=True, exist_ok=True)
-                if self._overlays:
-                    write_picture(Path(f"{stem}.jpg"), overlay(seen.frame.rgb, saliency)[..., ::-1])
-                else:
-                    write_picture(Path(f"{stem}.png"), to_mono8(saliency))
+                path = path_of(name, seen.entry)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                write_picture(
+                    path,
+                    overlay(seen.frame.rgb, saliency)[..., ::-1] if self._overlays else to_mono8(saliency),
+                )
 
-        return sum(1 for _ in self._each(write))
+        skipped: list[Entry] = []
+        written = sum(1 for _ in self._each(write, skipped.append))
+        for entry, name in itertools.product(skipped, self._scorer.history_frames):
+            path_of(name, entry).unlink(missing_ok=True)  # an earlier run's map would pass for this one's
+        return written
 
     def to_video(self, path: Path) -> int:
         """Write the picture beside all models' maps. The file appears once it is whole."""
@@ -74,7 +82,9 @@ class Renderer:
             draft.replace(path)
         return count
 
-    def _each(self, consume: Callable[[Seen], _Result]) -> Iterator[_Result]:
+    def _each(
+        self, consume: Callable[[Seen], _Result], on_skip: Callable[[Entry], object] = id
+    ) -> Iterator[_Result]:
         usable, cause = 0, ""
         for result in sweep(
             self._source, range(self._source.info.frame_count), self._scorer, consume, jobs=self._jobs
@@ -82,6 +92,7 @@ class Renderer:
             self._on_frame()
             if isinstance(result, Skipped):
                 cause = f": {result.reason}"
+                on_skip(result.entry)
                 _log.warning("skipped frame %s%s", result.entry.name, cause)
             else:
                 usable += 1

@@ -79,7 +79,7 @@ def ratio(above: NDArray[np.float64], below: NDArray[np.float64]) -> NDArray[np.
 
 
 def _block_length(results: Results, frames: int) -> int:
-    """Span several times the lags over which the metrics still correlate, also in pictures that pass for stills."""
+    """Span several times the lags over which the metrics still correlate, also in supposed stills."""
     lags = [
         _correlated_lags(results.per_frame(metric).mean(axis=1).to_numpy()) for metric in ("energy", "mae")
     ]

@@ -64,33 +64,43 @@ class History:
         self._on_unmatched = on_unmatched
         self._waiting: deque[Annotation] = deque()  # objects that may have overtaken their image
 
-    def add(self, capture: Capture, settings: NodeSettings) -> list[Annotation]:
-        """Keep a frame, and return the objects that were waiting for it."""
+    def add(self, capture: Capture, settings: NodeSettings) -> None:
+        """Keep a frame."""
         # Frames that are not older belong to a time before the clock jumped back.
         while self.captures and self.captures[-1].stamp_ns >= capture.stamp_ns:
             self.captures.pop()
         self.captures.append(capture)
         self._trim(settings)
-        self.expire_waiting()
-        arrived = [waiting for waiting in self._waiting if _fits(waiting, capture, settings)]
-        self._waiting = deque(waiting for waiting in self._waiting if not _fits(waiting, capture, settings))
-        return arrived
 
-    def match(self, annotation: Annotation, settings: NodeSettings) -> Capture | None:
-        """Return the nearest frame within the tolerance. Without one, the objects wait a while."""
-        nearest = min(self.captures, key=lambda kept: abs(kept.stamp_ns - annotation.stamp_ns), default=None)
-        if nearest and _fits(annotation, nearest, settings):
-            return nearest
+    def expect(self, annotation: Annotation) -> None:
+        """Hold objects until `take_matched` finds their frame."""
         self._waiting.append(annotation)
-        self.expire_waiting()
-        return None
 
-    def expire_waiting(self) -> None:
-        """Count as unmatched the objects whose image did not come."""
+    def take_matched(self, settings: NodeSettings) -> list[tuple[Annotation, Capture]]:
+        """Pair waiting objects with their nearest frame, and give up on those whose frame did not come."""
+        matched, waiting, self._waiting = [], self._waiting, deque()
         oldest_s = time.monotonic() - _MAX_WAIT_S
-        while self._waiting and (len(self._waiting) > _MAX_WAITING or self._waiting[0].received_s < oldest_s):
-            self._waiting.popleft()
-            self._on_unmatched()
+        for place, annotation in enumerate(waiting):
+            can_wait = annotation.received_s > oldest_s and len(waiting) - place <= _MAX_WAITING
+            nearest = min(
+                self.captures, key=lambda kept: abs(kept.stamp_ns - annotation.stamp_ns), default=None
+            )
+            fits = (
+                nearest and abs(annotation.stamp_ns - nearest.stamp_ns) <= settings.stamp_tolerance_ms * 1e6
+            )
+            if nearest and fits and not (can_wait and self._next_is_nearer(annotation)):
+                matched.append((annotation, nearest))
+            elif can_wait:
+                self._waiting.append(annotation)
+            else:
+                self._on_unmatched()
+        return matched
+
+    def _next_is_nearer(self, annotation: Annotation) -> bool:
+        if len(self.captures) < 2:
+            return False
+        before_ns, newest_ns = self.captures[-2].stamp_ns, self.captures[-1].stamp_ns
+        return annotation.stamp_ns - newest_ns > (newest_ns - before_ns) / 2
 
     def _trim(self, settings: NodeSettings) -> None:
         while len(self.captures) > settings.history_frames:
@@ -105,7 +115,3 @@ class History:
         while excess > 0 and len(self.captures) > 1:
             excess -= self.captures[0].size_bytes()
             self.captures.popleft().expired = True
-
-
-def _fits(annotation: Annotation, capture: Capture, settings: NodeSettings) -> bool:
-    return abs(annotation.stamp_ns - capture.stamp_ns) <= settings.stamp_tolerance_ms * 1e6

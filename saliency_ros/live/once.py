@@ -4,15 +4,13 @@ import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from saliency_ros.errors import FrameError
-
 _Value = TypeVar("_Value")
 
 
 class Once(Generic[_Value]):
     """Decodes a message when it is first needed. A bad one is reported once, and then is None."""
 
-    def __init__(self, make: Callable[[], _Value], on_error: Callable[[FrameError], None]) -> None:
+    def __init__(self, make: Callable[[], _Value], on_error: Callable[[Exception], None]) -> None:
         self._make: Callable[[], _Value] | None = make
         self._on_error = on_error
         self._lock = threading.Lock()
@@ -25,6 +23,6 @@ class Once(Generic[_Value]):
             if make:
                 try:
                     self.value = make()
-                except FrameError as error:
+                except Exception as error:  # noqa: BLE001 (no message may end the node)
                     self._on_error(error)
             return self.value

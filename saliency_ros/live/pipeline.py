@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 
 from saliency_ros.attention.objects import Objects, locate_objects
+from saliency_ros.bit_depth import RecentDepth
 from saliency_ros.camera import Camera
-from saliency_ros.errors import FrameError
 from saliency_ros.frame import LabelImage, Labels
 from saliency_ros.labels import LABEL_CODINGS
 from saliency_ros.live.health import Level, Meter, PictureCheck, Status
@@ -33,6 +33,7 @@ class Pipeline:
         self._open_outlet, self._warn = open_outlet, warn
         self._workers: dict[str, ModelWorker] = {}
         self._epoch = 0
+        self._depth = RecentDepth()
         self._camera: Camera | None = None
         self._images, self._annotations = Meter(), Meter()
         self._history = History(on_unmatched=partial(self._annotations.count, "unmatched"))
@@ -49,6 +50,7 @@ class Pipeline:
     def configure(self, configuration: Configuration) -> None:
         """Take over new parameters. Models that they leave alone run on undisturbed."""
         self._configuration = configuration
+        self._depth.stated = configuration.settings.bit_depth
         wanted = {choice.name: choice for choice in configuration.models}
         for name in self._workers.keys() - wanted.keys():
             self._retire(name)
@@ -70,15 +72,13 @@ class Pipeline:
         settings, stamp_ns = self._configuration.settings, stamp_of(message)
         if self._history.captures and stamp_ns < self._history.captures[-1].stamp_ns:
             self._epoch += 1
-        rgb = Once(
-            partial(decode_rgb, message, settings.bit_depth), partial(self._reject, "image", self._images)
-        )
+        rgb = Once(partial(decode_rgb, message, self._depth), partial(self._reject, "image", self._images))
         capture = Capture(message.header, stamp_ns, self._epoch, rgb, len(message.data), self._camera)
         self._images.count("frames")
         for worker in self._workers.values():
             worker.offer_frame(capture)
-        for annotation in self._history.add(capture, settings):
-            self._score(annotation, capture)
+        self._history.add(capture, settings)
+        self._score_matched()
 
     def on_images_lost(self, count: int) -> None:
         """Note frames that were sent and never arrived."""
@@ -109,8 +109,11 @@ class Pipeline:
 
     def _annotate(self, message: Message, decode: Callable[[], Labels]) -> None:
         self._annotations.count("messages")
-        annotation = Annotation(message.header, stamp_of(message), decode)
-        if capture := self._history.match(annotation, self._configuration.settings):
+        self._history.expect(Annotation(message.header, stamp_of(message), decode))
+        self._score_matched()
+
+    def _score_matched(self) -> None:
+        for annotation, capture in self._history.take_matched(self._configuration.settings):
             self._score(annotation, capture)
 
     def _score(self, annotation: Annotation, capture: Capture) -> None:
@@ -124,7 +127,7 @@ class Pipeline:
         for worker in self._workers.values():
             worker.offer_job(job)
 
-    def _reject(self, kind: str, meter: Meter, error: FrameError) -> None:
+    def _reject(self, kind: str, meter: Meter, error: Exception) -> None:
         meter.count("malformed")
         self._errors[kind] = f"skipped malformed {kind}: {error}"
         self._warn(kind, self._errors[kind])
@@ -153,7 +156,7 @@ class Pipeline:
         return Status("camera", level, message, period.values("frames", "lost", "malformed"))
 
     def _objects_status(self) -> Status:
-        self._history.expire_waiting()
+        self._score_matched()
         period = self._annotations.close_period()
         if period.recent["malformed"]:
             level, message = Level.WARN, self._errors["objects"]

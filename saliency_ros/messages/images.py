@@ -11,16 +11,10 @@ from numpy.typing import NDArray
 
 from saliency_ros.arrays import Map, Rgb, Shape, check_frame_size
 from saliency_ros.attention.overlay import to_mono8
+from saliency_ros.bit_depth import OWN_DEPTH, BitDepth
 from saliency_ros.errors import FrameError
 from saliency_ros.messages.kit import IMAGE, Message, MessageKit
-from saliency_ros.pictures import (
-    AUTOMATIC_DEPTH,
-    as_label_values,
-    decode_picture,
-    picture_shape,
-    stored_to_rgb,
-    to_8_bits,
-)
+from saliency_ros.pictures import as_label_values, decode_picture, picture_shape, stored_to_rgb
 
 MAP_ENCODINGS = ("mono8", "32FC1")
 
@@ -63,13 +57,13 @@ _YUV_TO_RGB = np.array([[1.164, 0, 1.596], [1.164, -0.391, -0.813], [1.164, 2.01
 _YUV_TO_RGB_AFFINE = np.column_stack([_YUV_TO_RGB, -_YUV_TO_RGB @ [16, 128, 128]])
 
 
-def decode_rgb(message: Message, bit_depth: int = AUTOMATIC_DEPTH) -> Rgb:
+def decode_rgb(message: Message, depth: BitDepth = OWN_DEPTH) -> Rgb:
     """Return a camera's Image or CompressedImage as 8-bit RGB, which may share the message's memory."""
     if hasattr(message, "format"):
-        return _decode_compressed(message, bit_depth)
+        return _decode_compressed(message, depth)
     encoding = message.encoding
     if encoding in _PACKED:
-        return _packed_to_rgb(decode_samples(message), encoding, bit_depth)
+        return _packed_to_rgb(decode_samples(message), encoding, depth)
     if encoding in CAMERA_ENCODINGS:
         return _decode_planar(message)
     if encoding in ("16UC1", "32FC1"):
@@ -114,7 +108,7 @@ def encode_image(kit: MessageKit, header: Message, samples: NDArray[Any], encodi
         encoding=encoding,
         is_bigendian=0,
         step=data.size // height,
-        data=kit.to_bytes(data),
+        data=kit.sequence(data),
     )
 
 
@@ -141,14 +135,14 @@ def _rows(message: Message, count: int, step: int, used: int) -> NDArray[np.uint
     return np.ascontiguousarray(data.reshape(count, step)[:, :used])
 
 
-def _packed_to_rgb(samples: NDArray[Any], encoding: str, bit_depth: int) -> Rgb:
+def _packed_to_rgb(samples: NDArray[Any], encoding: str, depth: BitDepth) -> Rgb:
     layout = _PACKED[encoding]
     height, width = samples.shape[:2]
     if layout.channels == 2 and width % 2:
         raise FrameError(f"a {encoding} image needs an even width, not {width}")
     if encoding.startswith("bayer") and min(height, width) < 3:
         raise FrameError(f"a {encoding} image must be at least 3x3, not {width}x{height}")
-    return to_8_bits(samples if layout.to_rgb is None else cv2.cvtColor(samples, layout.to_rgb), bit_depth)
+    return depth.to_8_bits(samples if layout.to_rgb is None else cv2.cvtColor(samples, layout.to_rgb))
 
 
 def _decode_planar(message: Message) -> Rgb:
@@ -170,15 +164,15 @@ def _decode_planar(message: Message) -> Rgb:
     return np.asarray(cv2.transform(yuv, _YUV_TO_RGB_AFFINE), np.uint8)
 
 
-def _decode_compressed(message: Message, bit_depth: int) -> Rgb:
+def _decode_compressed(message: Message, depth: BitDepth) -> Rgb:
     """`format` reads `<source encoding>; <codec> compressed [<stored encoding>]`, or names only a codec."""
     source, _, storage = (part.strip() for part in message.format.partition(";"))
     if "compressedDepth" in message.format or source in ("16UC1", "32FC1"):
         raise FrameError(f"format {message.format!r} holds depth, not a camera picture")
     samples = decode_picture(message.data)
     if samples.ndim == 2 and source in _PACKED and source.startswith("bayer") and "mono" not in storage:
-        return _packed_to_rgb(samples, source, bit_depth)
-    rgb = stored_to_rgb(samples, bit_depth)
+        return _packed_to_rgb(samples, source, depth)
+    rgb = stored_to_rgb(samples, depth)
     # As image_transport does: colour that is not marked as BGR was stored in RGB order.
     if storage and source.startswith(("rgb", "bgr")) and "compressed bgr" not in storage:
         return np.ascontiguousarray(rgb[..., ::-1])

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-import numpy as np
 from numpy.typing import NDArray
 
 Message: TypeAlias = Any
@@ -24,7 +23,7 @@ class MessageKit:
     """Makes messages. Pass plain `int` and `float`: rclpy silently corrupts NumPy scalars."""
 
     types: Mapping[str, Any]  # classes by names such as `sensor_msgs/msg/Image`
-    to_bytes: Callable[[NDArray[np.uint8]], Any]  # a flat array as the library wants a `uint8[]` field
+    sequence: Callable[[NDArray[Any]], Any]  # a flat array as the library wants a field such as `uint8[]`
 
     def header(self, stamp_ns: int, frame_id: str = OPTICAL_FRAME) -> Message:
         """Return a std_msgs/Header."""

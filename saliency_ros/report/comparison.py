@@ -12,7 +12,7 @@ from saliency_ros.evaluation.results import Results
 from saliency_ros.report import charts
 from saliency_ros.report.gallery import position_panel
 from saliency_ros.report.page import render_page
-from saliency_ros.report.score_tables import HEADLINE_BUDGET, METRIC_NAMES
+from saliency_ros.report.score_tables import METRIC_NAMES
 from saliency_ros.report.tables import Cell, Table, estimate, format_number
 
 _NAMES = {"found": "objects found in 10 % of the pixels", **METRIC_NAMES}
@@ -47,7 +47,7 @@ def write_comparison(first: Results, second: Results, path: Path) -> None:
 def _scores(results: Results) -> pd.DataFrame:
     resampler = Resampler(results)
     found = object_tables.found_by(results, resampler)
-    found = found[(found["by"] == object_tables.ALL) & (found["budget"] == HEADLINE_BUDGET)]
+    found = found[(found["by"] == object_tables.ALL) & (found["budget"] == object_tables.HEADLINE_BUDGET)]
     tables = [effects.means(results, resampler), found.assign(metric="found", mean=found["found"])]
     columns = ["model", "baseline", "metric", "mean", "low", "high"]
     return pd.concat([table[columns] for table in tables if len(table)])

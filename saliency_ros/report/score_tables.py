@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 
 import pandas as pd
 
-from saliency_ros.evaluation.object_tables import ALL, MAIN_BUDGETS
+from saliency_ros.evaluation.object_tables import ALL, HEADLINE_BUDGET, MAIN_BUDGETS
 from saliency_ros.evaluation.summary import Summary
 from saliency_ros.report.charts import model_label
 from saliency_ros.report.tables import Cell, Table, estimate, format_number
 
-HEADLINE_BUDGET = 0.1
 METRIC_NAMES = {
     "energy": "energy",
     "entropy": "entropy",

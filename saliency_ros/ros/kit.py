@@ -16,11 +16,11 @@ class _Types(dict[str, Any]):
         return self.setdefault(name, getattr(importlib.import_module(f"{package}.msg"), kind))
 
 
-def _to_bytes(data: NDArray[np.uint8]) -> "array.array[int]":
+def _sequence(data: NDArray[Any]) -> "array.array[Any]":
     # rclpy checks anything but an array.array byte by byte, which takes a thousand times as long.
-    field = array.array("B")
-    field.frombytes(data.data)
+    field = array.array(data.dtype.char)
+    field.frombytes(data.view(np.uint8).data)
     return field
 
 
-KIT = MessageKit(_Types(), _to_bytes)
+KIT = MessageKit(_Types(), _sequence)

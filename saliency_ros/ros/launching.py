@@ -7,6 +7,7 @@ from pathlib import Path
 
 from saliency_ros.errors import NodeError, SettingError
 from saliency_ros.models.registry import split_names
+from saliency_ros.paths import user_path
 
 _MODULES = {"saliency": "saliency_ros", "saliency_node": "saliency_ros.cli.saliency_node"}
 
@@ -32,7 +33,7 @@ def replay_command(arguments: Mapping[str, str]) -> list[str]:
 
 def node_parameters(arguments: Mapping[str, str]) -> list[str | dict[str, object]]:
     """Return the parameter file of saliency.launch.py, and after it the arguments that override it."""
-    file = Path(arguments["params_file"]).expanduser()
+    file = user_path(arguments["params_file"])
     if not file.is_file():  # launch_ros would only warn, and run with other settings
         raise SettingError(f"params_file {file} does not exist")
     overrides: dict[str, object] = {}

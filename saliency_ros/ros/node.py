@@ -1,9 +1,11 @@
 """The saliency node: wiring and lifecycle. What it computes is in `live`."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from lifecycle_msgs.srv import ChangeState
 from rclpy.clock import Clock, ClockType
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 
@@ -41,6 +43,8 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
             self.destroy_node()
             raise
         self._diagnostics = Diagnostics(self)
+        change_state = next(service for service in self.services if service.srv_type is ChangeState)
+        change_state.callback = partial(_refusing_invalid, change_state.callback)
         steady = Clock(clock_type=ClockType.STEADY_TIME)  # simulated time may stand still
         self.create_timer(_WATCH_PERIOD_S, self._watch, clock=steady)
         self.create_timer(1.0, self._report, clock=steady)
@@ -148,3 +152,12 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
         if now_s - self._warned_s.get(kind, -_WARNING_PERIOD_S) >= _WARNING_PERIOD_S:
             self._warned_s[kind] = now_s
             self.get_logger().warning(text)
+
+
+def _refusing_invalid(change_state: Callable[[Any, Any], Any], request: Any, response: Any) -> Any:
+    """Before Kilted, rclpy lets a transition that the state does not have end the process."""
+    try:
+        return change_state(request, response)
+    except RuntimeError:
+        response.success = False
+        return response

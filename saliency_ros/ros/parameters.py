@@ -70,7 +70,7 @@ class Parameters:
         if proposed and not self._is_declaring:
             try:
                 Configuration.from_parameters(self._stored() | proposed)
-            except SaliencyError as error:
+            except Exception as error:  # noqa: BLE001 (a plug-in may raise anything as it loads)
                 return SetParametersResult(successful=False, reason=str(error))
             self._changed.trigger()
         return SetParametersResult(successful=True)

@@ -21,6 +21,7 @@ from rclpy.signals import SignalHandlerOptions
 from saliency_ros.attention.layers import paint_layers
 from saliency_ros.attention.objects import Objects
 from saliency_ros.attention.scores import score_names
+from saliency_ros.camera import Camera
 from saliency_ros.errors import NodeError
 from saliency_ros.evaluation.scorer import Scored
 from saliency_ros.frame import Frame, LabelImage
@@ -29,21 +30,21 @@ from saliency_ros.live.outputs import Output
 from saliency_ros.messages.calibration import encode_camera
 from saliency_ros.messages.detections import decode_scores, encode_detections
 from saliency_ros.messages.images import decode_samples, encode_image
-from saliency_ros.messages.kit import CAMERA_INFO, DETECTIONS, IMAGE, NS_PER_S, Message, stamp_of
+from saliency_ros.messages.kit import CAMERA_INFO, DETECTIONS, IMAGE, Message, stamp_of
 from saliency_ros.models.selection import ModelChoice
+from saliency_ros.parallel import interrupted
 from saliency_ros.ros import diagnostics
 from saliency_ros.ros.kit import KIT
 from saliency_ros.ros.node import NODE_NAME
 from saliency_ros.ros.outlet import TOPICS
 from saliency_ros.ros.transport import large_image_environment, local_environment
-from saliency_ros.sources.base import Entry
+from saliency_ros.sources.base import SEQUENCE_GAP_NS, Entry
 
 _INPUTS = {"image": IMAGE, "instances": IMAGE, "detections": DETECTIONS, "camera_info": CAMERA_INFO}
 _START_TIMEOUT_S = 600.0  # a first start compiles
 _FRAME_TIMEOUT_S = 120.0
 _SILENCE_TIMEOUT_S = 30.0  # a living node reports every second
 _STOP_TIMEOUT_S = 5.0
-_GAP_NS = 10 * NS_PER_S
 
 
 @contextmanager
@@ -113,6 +114,8 @@ class NodeScorer:
         self._heard_s: float | None = None
         self._stamp_ns = self._stamp_offset_ns = 0
         self._is_new_sequence = True
+        self._camera: Camera | None = None
+        self._expected_ids: list[str] = []
 
     def score(
         self, _entry: Entry, frame: Frame, objects: Objects | None, names: Sequence[str]
@@ -121,11 +124,9 @@ class NodeScorer:
             return {}
         if not self._stamp_ns:
             self._connect()
+        if frame.camera != self._camera:
+            self._calibrate(frame)
         header = self._next_header(frame.stamp_ns)
-        if frame.camera:
-            self._publishers["camera_info"].publish(
-                encode_camera(KIT, header, frame.camera, frame.rgb.shape[:2])
-            )
         image = {"image": encode_image(KIT, header, frame.rgb, "rgb8")}
         if objects is None:
             answers = self._exchange(image, maps=True)
@@ -133,12 +134,14 @@ class NodeScorer:
 
         maps = {}
         scores = {name: np.zeros((len(objects.detections), len(score_names()))) for name in names}
-        for part, (topic, message) in enumerate(_label_messages(header, frame, objects)):
-            answers = self._exchange((image if part == 0 else {}) | {topic: message}, maps=part == 0)
+        for part, (topic, message, numbers) in enumerate(_label_messages(header, frame, objects)):
+            answers = self._exchange(
+                (image if part == 0 else {}) | {topic: message}, maps=part == 0, numbers=numbers
+            )
             for name in names:
-                answer = answers[name, Output.OBJECTS]
-                rows = [int(detection.id) - 1 for detection in answer.detections]
-                scores[name][rows] = decode_scores(answer, score_names())
+                scores[name][np.array(numbers, int) - 1] = decode_scores(
+                    answers[name, Output.OBJECTS], score_names()
+                )
                 if part == 0:
                     maps[name] = decode_samples(answers[name, Output.MAP])
         return {name: Scored(maps[name], scores[name]) for name in names}
@@ -148,23 +151,32 @@ class NodeScorer:
 
     def _connect(self) -> None:
         """The node computes only for listeners that it has discovered, so try until every topic answers."""
-        for topic in ("instances", "detections"):
-            header = self._next_header(0)
-            labels = {
-                "instances": encode_image(KIT, header, np.zeros((8, 8), np.uint16), "mono16"),
-                "detections": encode_detections(KIT, header, []),
-            }
-            image = encode_image(KIT, header, np.zeros((8, 8, 3), np.uint8), "rgb8")
-            self._exchange(
-                {"image": image, topic: labels[topic]}, maps=True, resend_s=0.1, timeout_s=_START_TIMEOUT_S
-            )
+        self._probe("instances")
+        self._probe("detections")
+
+    def _calibrate(self, frame: Frame) -> None:
+        """A frame sent at once could overtake the calibration; one sent after a probe's answer cannot."""
+        publisher, self._camera = self._publishers["camera_info"], frame.camera
+        while not publisher.get_subscription_count():
+            self._probe("detections")
+        publisher.publish(encode_camera(KIT, KIT.header(self._stamp_ns), frame.camera, frame.rgb.shape[:2]))
+        self._probe("detections")
+
+    def _probe(self, topic: str) -> None:
+        header = self._next_header(0)
+        empty = encode_image(KIT, header, np.zeros((8, 8), np.uint16), "mono16")
+        messages = {
+            "image": empty,
+            topic: empty if topic == "instances" else encode_detections(KIT, header, []),
+        }
+        self._exchange(messages, maps=True, numbers=[], resend_s=0.1, timeout_s=_START_TIMEOUT_S)
         self.reset()
 
     def _next_header(self, stamp_ns: int) -> Message:
         """Answers are told apart by stamp, so time must advance. A gap in it resets the temporal models."""
         if self._is_new_sequence or stamp_ns + self._stamp_offset_ns <= self._stamp_ns:
             self._is_new_sequence = False
-            self._stamp_offset_ns = self._stamp_ns + _GAP_NS - stamp_ns
+            self._stamp_offset_ns = self._stamp_ns + SEQUENCE_GAP_NS - stamp_ns
         self._stamp_ns = stamp_ns + self._stamp_offset_ns
         return KIT.header(self._stamp_ns)
 
@@ -173,16 +185,19 @@ class NodeScorer:
         messages: dict[str, Message],
         *,
         maps: bool,
+        numbers: Sequence[int] | None = None,  # of the objects whose scores are expected
         resend_s: float = 10,
         timeout_s: float = _FRAME_TIMEOUT_S,
     ) -> dict[tuple[str, Output], Message]:
-        outputs = [Output.MAP] * maps + [Output.OBJECTS] * (messages.keys() != {"image"})
-        self._answers = {}
+        outputs = [Output.MAP] * maps + [Output.OBJECTS] * (numbers is not None)
+        self._answers, self._expected_ids = {}, list(map(str, numbers or []))
         started_s = send_s = time.monotonic()
         while missing := [
             model for model in self._models for out in outputs if (model, out) not in self._answers
         ]:
             now_s = time.monotonic()
+            if interrupted.is_set():
+                raise NodeError("interrupted")
             if (status := self._process.poll()) is not None:
                 raise NodeError(f"the node died with {'signal' if status < 0 else 'status'} {abs(status)}")
             if (
@@ -198,7 +213,11 @@ class NodeScorer:
         return self._answers
 
     def _keep(self, model: str, output: Output, message: Message) -> None:
-        if stamp_of(message) == self._stamp_ns:
+        # A message that was sent again is answered again, perhaps only when the next part is due.
+        is_due = (
+            output is Output.MAP or [detection.id for detection in message.detections] == self._expected_ids
+        )
+        if stamp_of(message) == self._stamp_ns and is_due:
             self._answers[model, output] = message
 
     def _check_health(self, message: Message) -> None:
@@ -208,15 +227,21 @@ class NodeScorer:
                 raise NodeError(f"the node's model {status.name.partition(': ')[2]} failed: {status.message}")
 
 
-def _label_messages(header: Message, frame: Frame, objects: Objects) -> Iterator[tuple[str, Message]]:
+def _label_messages(
+    header: Message, frame: Frame, objects: Objects
+) -> Iterator[tuple[str, Message, Sequence[int]]]:
     """Number the objects afresh from 1, so that the node scores just those that the evaluator counts."""
     if isinstance(frame.labels, LabelImage):
-        yield "instances", encode_image(KIT, header, np.maximum(objects.paint(), 1) - 1, "mono16")
+        painted = np.maximum(objects.paint(), 1) - 1
+        yield "instances", encode_image(KIT, header, painted, "mono16"), range(1, len(objects.detections) + 1)
         return
-    numbered = [
-        dataclasses.replace(d, id=str(number)) for number, d in enumerate(objects.detections, start=1)
-    ]
-    yield "detections", encode_detections(KIT, header, [d for d in numbered if not d.mask])
-    if any(detection.mask for detection in numbered):
-        for layer in paint_layers(numbered, objects.shape):
-            yield "instances", encode_image(KIT, header, layer, "mono16")
+    numbered = dict(enumerate(objects.detections, start=1))
+    boxes = {number: dataclasses.replace(d, id=str(number)) for number, d in numbered.items() if not d.mask}
+    yield "detections", encode_detections(KIT, header, list(boxes.values())), list(boxes)
+    if len(boxes) < len(numbered):
+        for layer in paint_layers(objects.detections, objects.shape):
+            yield (
+                "instances",
+                encode_image(KIT, header, layer, "mono16"),
+                np.unique(layer[layer > 0]).tolist(),
+            )

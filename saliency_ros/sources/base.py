@@ -68,6 +68,7 @@ class Source(ABC):
     info: SourceInfo
     classes: Sequence[str] | None = None  # all that the labels may name, where that is known beforehand
     default_classes: Sequence[str] | None = None  # the targets among them, if not all
+    is_bag = False
     is_portable = False  # it pickles to little, so another machine need not open it from scratch
 
     @abstractmethod

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from saliency_ros.arrays import Shape
+from saliency_ros.arrays import Rgb, Shape
+from saliency_ros.bit_depth import BitDepth, SurveyedDepth
 from saliency_ros.camera import Camera
 from saliency_ros.errors import FrameError, InputError
 from saliency_ros.frame import Frame, LabelImage, Labels
@@ -54,8 +55,11 @@ class Folder(Source):
     ) -> None:
         if not stills:
             raise InputError(f"{root} has the layout of {kind}, but no picture")
-        self._stills, self._bit_depth = stills, options.bit_depth
-        fps = options.fps or fps
+        self._stills, fps = stills, options.fps or fps
+        surveyed = SurveyedDepth(
+            options.bit_depth, len(stills), lambda at, depth: _read_rgb(stills[at], depth)
+        )
+        self._depth = surveyed if fps else BitDepth(options.bit_depth)
         self._stamps_ns = list(
             _stamps(stills, round(1e9 / fps) if fps else base.DEFAULT_PERIOD_NS, bool(fps))
         )
@@ -84,10 +88,7 @@ class Folder(Source):
             yield Entry(still.sequence, self._names[index], load, partial(_load_labels, still))
 
     def _load(self, still: Still, stamp_ns: int) -> Frame:
-        with naming(still.picture):
-            if still.fault:
-                raise FrameError(still.fault)
-            rgb = stored_to_rgb(decode_picture(still.picture.read_bytes(), upright=True), self._bit_depth)
+        rgb = _read_rgb(still, self._depth)
         labels = still.read_labels(rgb.shape[:2]) if still.read_labels else None
         return Frame(rgb, stamp_ns, labels, still.read_camera() if still.read_camera else None)
 
@@ -117,6 +118,13 @@ def label_image_reader(path: Path, coding: LabelCoding) -> Callable[[Shape], Lab
             return LabelImage(as_label_values(decode_picture(path.read_bytes())), coding)
 
     return read
+
+
+def _read_rgb(still: Still, depth: BitDepth) -> Rgb:
+    with naming(still.picture):
+        if still.fault:
+            raise FrameError(still.fault)
+        return stored_to_rgb(decode_picture(still.picture.read_bytes(), upright=True), depth)
 
 
 def _load_labels(still: Still) -> Annotated:

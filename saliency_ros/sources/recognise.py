@@ -7,6 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 from saliency_ros.errors import FrameError, InputError
+from saliency_ros.paths import user_path
 from saliency_ros.sources.base import Source
 from saliency_ros.sources.demo import DemoDrive
 from saliency_ros.sources.download import kitti_cache
@@ -34,7 +35,7 @@ def open_source(given: str | None, options: InputOptions | None = None) -> Sourc
 
 
 def _open(given: str, options: InputOptions) -> Source:
-    path = Path(given).expanduser().resolve()
+    path = user_path(given).resolve()
     names = FORMATS if options.format == AUTO else [options.format]
     found = _candidates(path, names) if given else []
     if len(found) == 1:

@@ -42,7 +42,7 @@ def _listed(classes: Sequence[str] | None) -> str:
 class _Narrowed(Source):
     def __init__(self, source: Source, is_target: Callable[[str], bool]) -> None:
         self._source, self._is_target = source, is_target
-        self.info, self.is_portable = source.info, source.is_portable
+        self.info, self.is_bag, self.is_portable = source.info, source.is_bag, source.is_portable
 
     def select(self, indices: Iterable[int]) -> Iterator[Entry]:
         return map(self._narrow_entry, self._source.select(indices))

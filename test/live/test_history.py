@@ -1,5 +1,3 @@
-import dataclasses
-
 import numpy as np
 
 from saliency_ros.live.history import Annotation, Capture, History
@@ -11,33 +9,42 @@ def capture(stamp_ns, size_bytes=1):
     return Capture(None, stamp_ns, 0, Once(tuple, print), size_bytes, None)
 
 
+def match(history, stamp_ns, settings):
+    history.expect(Annotation(None, stamp_ns, tuple))
+    return [kept for _, kept in history.take_matched(settings)]
+
+
 def test_it_stays_within_its_bounds_and_accounts_for_every_message():
-    rng, unmatched, matched = np.random.default_rng(0), [], 0
+    rng, unmatched, matched = np.random.default_rng(0), [], []
     history, settings = History(lambda: unmatched.append(1)), NodeSettings(history_frames=8, history_mb=5)
     for step in range(2000):
         stamp_ns = step % 700 + int(rng.integers(-1, 2))
-        newest = capture(stamp_ns, int(rng.integers(1, 10**6)))
-        arrived = history.add(newest, settings)
-        assert all(annotation.stamp_ns == stamp_ns for annotation in arrived)
+        history.add(newest := capture(stamp_ns, int(rng.integers(1, 10**6))), settings)
         assert len(history.captures) <= 8
         assert sum(kept.size_bytes() for kept in history.captures) <= 5e6
         newest.maps["model"] = np.empty(200_000, np.float32)
-
-        wanted_ns = stamp_ns + int(rng.integers(-12, 3))
-        found = history.match(Annotation(None, wanted_ns, tuple), settings)
-        assert found is None or found.stamp_ns == wanted_ns
-        matched += len(arrived) + (found is not None)
-    assert matched > 500
-    assert 2000 - 32 <= matched + len(unmatched) <= 2000
+        history.expect(Annotation(None, stamp_ns + int(rng.integers(-12, 3)), tuple))
+        matched += [
+            annotation.stamp_ns == kept.stamp_ns for annotation, kept in history.take_matched(settings)
+        ]
+    assert len(matched) > 500
+    assert all(matched)
+    assert 2000 - 32 <= len(matched) + len(unmatched) <= 2000
 
 
 def test_a_jump_back_forgets_the_frames_of_the_future():
     history, settings = History(tuple), NodeSettings()
     for stamp_ns in (10, 11, 12, 10):
         history.add(newest := capture(stamp_ns), settings)
-    assert list(history.captures) == [newest]
-    assert history.match(Annotation(None, 11, tuple), settings) is None
-    assert (
-        history.match(Annotation(None, 11, tuple), dataclasses.replace(settings, stamp_tolerance_ms=1))
-        is newest
-    )
+    assert match(history, 11, settings) == []
+    assert match(history, 10, settings) == list(history.captures) == [newest]
+
+
+def test_with_a_wide_tolerance_objects_that_overtake_their_image_wait_for_it():
+    history, settings = History(tuple), NodeSettings(stamp_tolerance_ms=1)
+    for stamp_ns in (100, 200):
+        history.add(newest := capture(stamp_ns), settings)
+    assert match(history, 210, settings) == [newest]
+    assert match(history, 300, settings) == []
+    history.add(newest := capture(300), settings)
+    assert [kept for _, kept in history.take_matched(settings)] == [newest]

@@ -1,11 +1,14 @@
+import io
 from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 from support.images import camera_samples, image_message
 from support.inputs import noise
 
+from saliency_ros.bit_depth import BitDepth, RecentDepth
 from saliency_ros.errors import FrameError
 from saliency_ros.messages.images import CAMERA_ENCODINGS, decode_labels, decode_rgb, decode_samples
 
@@ -57,8 +60,8 @@ def test_sensors_that_fill_fewer_bits_use_the_whole_range(bits):
     grey = np.arange(256).reshape(16, 16)
     message = image_message(np.rint(grey * (2**bits - 1) / 255).astype(np.uint16), "mono16")
     assert np.array_equal(decode_rgb(message)[..., 0], grey)
-    assert np.array_equal(decode_rgb(message, bits)[..., 0], grey)
-    assert decode_rgb(message, 16).max() == round(255 * (2**bits - 1) / 65535)
+    assert np.array_equal(decode_rgb(message, BitDepth(bits))[..., 0], grey)
+    assert decode_rgb(message, BitDepth(16)).max() == round(255 * (2**bits - 1) / 65535)
 
 
 @pytest.mark.parametrize(
@@ -138,3 +141,15 @@ def test_arbitrary_fields_give_a_picture_or_a_frame_error():
 def test_an_8_bit_label_image_is_refused():
     with pytest.raises(FrameError, match="mono16 or 16UC1"):
         decode_labels(image_message(np.zeros((2, 2), np.uint8), "mono8"))
+
+
+def test_a_dark_frame_of_a_live_camera_keeps_the_depth_of_the_bright_ones():
+    depth = RecentDepth()
+    frames = [image_message(np.array([[800, top]], np.uint16), "mono16") for top in (4095, 1000)]
+    assert [decode_rgb(frame, depth)[0, 0, 0] for frame in frames] == [50, 50]
+
+
+def test_damaged_exif_tags_do_no_harm():
+    jpeg = io.BytesIO()
+    Image.fromarray(noise(8, 8)).save(jpeg, "jpeg", dpi=(72, 72), exif=b"Exif\0\0" + bytes(20))
+    assert decode_rgb(SimpleNamespace(format="jpeg", data=jpeg.getvalue())).shape == (8, 8, 3)

@@ -51,7 +51,7 @@ def test_parameters_are_described_and_bad_values_refused_with_a_reason(peer):
         ("thresholds", [1.5], "from 0 to 1"),
         ("map_encoding", "rgb8", "mono8, 32FC1"),
         ("region_budget", 2.0, "range"),
-        ("ignore_mask", "nowhere.png", "nowhere.png"),
+        ("ignore_mask", "~nowhere/mask.png", "mask.png"),
         ("image_transport", "compressed", "read-only"),
     ):
         result = peer.set(name, value)
@@ -85,6 +85,9 @@ def test_lifecycle(peer):
         assert peer.call(ChangeState, "change_state", transition=Transition(id=transition)).success
 
     assert peer.call(GetState, "get_state").current_state.label == "unconfigured"
+    assert not peer.call(
+        ChangeState, "change_state", transition=Transition(id=Transition.TRANSITION_ACTIVATE)
+    ).success
     for _ in range(2):
         change(Transition.TRANSITION_CONFIGURE)
         change(Transition.TRANSITION_ACTIVATE)

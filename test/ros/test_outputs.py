@@ -133,7 +133,7 @@ def test_compressed_images_follow_the_remapped_base(peer):
     peer.start({"image": "cam/front"}, image_transport="compressed")
     peer.listen("sr/map")
     publisher = peer.publisher("cam/front/compressed", COMPRESSED_IMAGE)
-    data = KIT.to_bytes(cv2.imencode(".png", RGB[..., ::-1])[1].ravel())
+    data = KIT.sequence(cv2.imencode(".png", RGB[..., ::-1])[1].ravel())
     message = KIT.types[COMPRESSED_IMAGE](format="rgb8; png compressed bgr8", data=data)
     peer.until(lambda: peer.received["sr/map"], lambda: publisher.publish(message))
     assert np.array_equal(decode_samples(peer.received["sr/map"][0]), np.rint(create_model("sr")(RGB) * 255))

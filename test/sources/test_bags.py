@@ -1,5 +1,6 @@
 import shutil
 import sqlite3
+from collections import Counter
 from contextlib import closing, suppress
 
 import numpy as np
@@ -224,3 +225,24 @@ def test_other_projects_bags(name, topic, outcome, real_data):
         frames = [entry.load() for entry in read(path, topic=topic).entries()]
         assert len(frames) == (outcome or len(frames)) > 0
         assert all(frame.rgb.std() > 5 for frame in frames)
+
+
+def test_numbered_bags_that_are_no_splits_stay_apart_and_none_is_lost_silently(tmp_path):
+    for number in (1, 2):
+        write_ros1(tmp_path / f"car_{number}.bag", camera(2, ros1=True))
+    (write_ros2(tmp_path / "killed", camera(1)) / "metadata.yaml").unlink()
+    (tmp_path / "empty.mcap").touch()
+    source = read(tmp_path)
+    assert Counter(entry.sequence for entry in source.entries()) == {"car_1": 2, "car_2": 2, "killed": 1}
+    assert source.info.partial
+    assert "empty.mcap" in source.info.notes[-1]
+
+
+def test_dark_frames_of_a_12_bit_recording_keep_its_depth(tmp_path):
+    samples = [np.array([[800, top]], np.uint16) for top in (1000, 4095, 900)]
+    frames = [
+        ("/i", stamp(i), encode_image(KIT, KIT.header(stamp(i)), s, "mono16")) for i, s in enumerate(samples)
+    ]
+    assert [entry.load().rgb[0, 0, 0] for entry in read(write_ros2(tmp_path / "b", frames)).entries()] == [
+        50
+    ] * 3

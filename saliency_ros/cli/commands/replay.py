@@ -15,6 +15,8 @@ from saliency_ros.sources.bags.writer import write_bag
 from saliency_ros.sources.base import Source
 from saliency_ros.sources.recognise import open_source
 
+_MAX_BAG_PIXELS = 200_000_000  # a gigabyte, with labels
+
 
 def run(arguments: Namespace) -> None:
     """Evaluate through a node in a process of its own."""
@@ -24,7 +26,7 @@ def run(arguments: Namespace) -> None:
 
     with results_for(study, source, arguments) as writer:
         if not writer.record.complete:
-            with node_scorer(study.models) as scorer, _as_bag(source) as recorded:
+            with node_scorer(study.models) as scorer, _as_bag(source, writer.done) as recorded:
                 # One frame is with the node while the one before is measured.
                 here = Threads(study, recorded, scorer, jobs=2)
                 complete(
@@ -37,8 +39,10 @@ def run(arguments: Namespace) -> None:
 
 
 @contextmanager
-def _as_bag(source: Source) -> Iterator[Source]:
-    if source.info.kind.endswith(("bag", "bags")):
+def _as_bag(source: Source, done: int) -> Iterator[Source]:
+    """A bag holds raw pictures, so a long input, or the rest of one, is sent as it is read instead."""
+    pixels = source.info.frame_count * sum(frame.rgb.size // 3 for frame in source.first_frames(1))
+    if source.is_bag or done or pixels > _MAX_BAG_PIXELS:
         yield source
         return
     with tempfile.TemporaryDirectory(prefix="saliency_replay_") as scratch:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from saliency_ros.errors import OutputError, SettingError
 from saliency_ros.evaluation import layout
+from saliency_ros.evaluation.object_tables import HEADLINE_BUDGET
 from saliency_ros.evaluation.results import Results
 
 _log = logging.getLogger(__name__)
-_HEADLINE_BUDGET = 0.1
 
 
 def run(arguments: Namespace) -> None:
@@ -52,11 +52,11 @@ def report_on(folder: Path, pair: Sequence[str]) -> None:
         _log.warning("%d frames were skipped; %s lists them", len(record.skipped), folder / layout.RUN)
     for note in summary.notes:
         print(note)
-    found = summary.found[summary.found["budget"] == _HEADLINE_BUDGET].sort_values("found", ascending=False)
+    found = summary.found[summary.found["budget"] == HEADLINE_BUDGET].sort_values("found", ascending=False)
     if len(found):
         shares = (f"{r.model}{' (baseline)' * r.baseline} {100 * r.found:.0f} %" for r in found.itertuples())
         kind = "Synthetic objects" if record.input.synthetic else "Objects"
-        print(f"{kind} found in {100 * _HEADLINE_BUDGET:.0f} % of the pixels: {', '.join(shares)}")
+        print(f"{kind} found in {100 * HEADLINE_BUDGET:.0f} % of the pixels: {', '.join(shares)}")
     print(f"Report: {(folder / layout.REPORT).resolve()}")
 
 
@@ -76,5 +76,5 @@ def new_path(ending: str = "") -> Path:
 def _complete_results(folder: Path) -> Results:
     results = Results(folder)
     if not results.record.complete:
-        raise OutputError(f"the run in {folder} is unfinished; run the same command again to resume it")
+        raise OutputError(f"the run in {folder} is unfinished; its command, without --overwrite, resumes it")
     return results

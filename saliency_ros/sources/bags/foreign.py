@@ -5,8 +5,9 @@ from functools import cached_property, partial
 import numpy as np
 from numpy.typing import NDArray
 
+from saliency_ros.bit_depth import SurveyedDepth
 from saliency_ros.camera import Camera
-from saliency_ros.errors import FrameError, InputError
+from saliency_ros.errors import ChoiceError, FrameError
 from saliency_ros.frame import Frame, LabelImage, Labels
 from saliency_ros.labels import LABEL_CODINGS
 from saliency_ros.messages.calibration import decode_camera
@@ -28,10 +29,14 @@ class ForeignBag:
         self._calibration = calibration_of(self._images, recording.topics)
         if self._labels and self._labels.kind != DETECTIONS and options.label_encoding == AUTO:
             choices = " or ".join(f"`--label-encoding {coding}`" for coding in LABEL_CODINGS)
-            raise InputError(
+            raise ChoiceError(
                 f"say how {self._labels.name} codes its objects: {choices} or `--label-topic none`"
             )
         self.frame_count = len(self._images)
+        images = self._images
+        self._depth = SurveyedDepth(
+            options.bit_depth, len(images), lambda at, d: decode_rgb(images.message(at), d)
+        )
         self.traits = {"labelled": self._labels is not None, "consecutive": True}
         self.notes = [
             f"Frames from {self._images.name}"
@@ -46,7 +51,7 @@ class ForeignBag:
 
     def _load(self, number: int) -> Frame:
         image, logged_ns = self._images.message(number), int(self._images.log_times_ns[number])
-        rgb = decode_rgb(image, self._options.bit_depth)
+        rgb = decode_rgb(image, self._depth)
         return Frame(
             rgb,
             stamp_of(image) or logged_ns,

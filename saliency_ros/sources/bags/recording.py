@@ -1,5 +1,6 @@
 """The files of one bag as topics of messages."""
 
+import itertools
 import shutil
 import struct
 import tempfile
@@ -30,6 +31,7 @@ _STORAGES: dict[str, Callable[[Path], Storage]] = {
     ".active": Ros1File,
 }
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_MAX_SPLIT_GAP_NS = 60 * NS_PER_S
 NO_STAMP = -(2**62)
 
 
@@ -106,6 +108,7 @@ class Recording:
             raise errors[0]
         self.faults += [f"{error}." for error in errors]
 
+        self.is_one_recording = (files[0].parent / "metadata.yaml").exists() or _follow_each_other(storages)
         channels, rows = {}, defaultdict(list)
         for place, storage in enumerate(storages):
             for number, channel in storage.channels.items():
@@ -115,6 +118,17 @@ class Recording:
         self.topics = {
             name: Topic(channels[name], storages, np.concatenate(rows[name])) for name in sorted(rows)
         }
+
+
+def _follow_each_other(storages: Sequence[Storage]) -> bool:
+    """Whether files can be the splits of one recording: each begins about where the one before it ends."""
+    times = [
+        np.concatenate([index[::3] for index in s.index.values()]) for s in storages if any(s.index.values())
+    ]
+    return all(
+        np.median(later) > earlier.max() and later.min() < earlier.max() + _MAX_SPLIT_GAP_NS
+        for earlier, later in itertools.pairwise(times)
+    )
 
 
 def _open(file: Path) -> Storage:

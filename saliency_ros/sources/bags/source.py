@@ -2,35 +2,58 @@
 
 import bisect
 import dataclasses
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from saliency_ros.errors import InputError
+from saliency_ros.errors import ChoiceError, InputError
 from saliency_ros.sources.bags import layout
 from saliency_ros.sources.bags.converted import ConvertedBag
 from saliency_ros.sources.bags.foreign import ForeignBag
 from saliency_ros.sources.bags.recording import Recording
 from saliency_ros.sources.base import Entry, Source, SourceInfo, fingerprint_files
+from saliency_ros.sources.formats.bag import bag_name
 from saliency_ros.sources.options import InputOptions
+
+
+class _NotOneBagError(Exception):
+    """Files that are named like the splits of one bag are bags of their own."""
 
 
 class Bags(Source):
     """`bags` has each bag's files by its name. Only the last few bags that were read stay open."""
 
-    is_portable = True
+    is_portable = is_bag = True
 
     def __init__(self, root: Path, bags: Mapping[str, Sequence[Path]], options: InputOptions) -> None:
-        self._keys = [(name, tuple(files), fingerprint_files(files), options) for name, files in bags.items()]
-        self._starts, traits, notes = [0], [], []
-        for key in self._keys:
-            bag, faults = _open(*key)
-            self._starts.append(self._starts[-1] + bag.frame_count)
-            traits += [bag.traits, {"partial": bool(faults), "names_repeat": len(bags) > 1}]
-            notes += [*bag.notes, *faults]
+        self._keys: list[tuple[str, tuple[Path, ...], str, InputOptions]] = []
+        self._starts, traits, notes, errors = [0], [], [], []
+        unopened = deque(bags.items())
+        while unopened:
+            name, files = unopened.popleft()
+            key = (name, tuple(files), fingerprint_files(files), options)
+            try:
+                bag, faults = _open(*key)
+            except _NotOneBagError:
+                folder = name.rpartition("/")[0] if files[0].parent.name != name else name
+                unopened.extendleft((f"{folder}/{bag_name(f)}".lstrip("/"), [f]) for f in reversed(files))
+            except ChoiceError:
+                raise
+            except InputError as error:
+                errors.append(error)
+            else:
+                self._keys.append(key)
+                self._starts.append(self._starts[-1] + bag.frame_count)
+                traits += [bag.traits, {"partial": bool(faults)}]
+                notes += [*bag.notes, *faults]
+        if not self._keys:
+            raise errors[0]
+        traits.append({"partial": bool(errors), "names_repeat": len(self._keys) > 1})
+        notes += [f"Left out: {error}." for error in errors]
         merged = {name: any(own.get(name) for own in traits) for name in layout.TRAITS}
         self.info = SourceInfo(
-            "bag" if len(bags) == 1 else f"{len(bags)} bags",
+            "bag" if len(self._keys) == 1 else f"{len(self._keys)} bags",
             str(root),
             self._starts[-1],
             fingerprint_files(file for files in bags.values() for file in files),
@@ -60,8 +83,11 @@ def _open(
         and options.topic in ("", layout.IMAGE_TOPIC)
         and options.label_topic in ("", layout.INSTANCES_TOPIC, layout.DETECTIONS_TOPIC)
     )
+    is_converted = layout.FRAME_INFO_TOPIC in recording.topics  # which is never split
+    if len(files) > 1 and (is_converted or not recording.is_one_recording):
+        raise _NotOneBagError
     try:
         bag = ConvertedBag(name, recording) if is_ours else ForeignBag(name, recording, options)
     except InputError as error:
-        raise InputError("; ".join([str(error), *recording.faults])) from error
+        raise type(error)("; ".join([str(error), *recording.faults])) from error
     return bag, recording.faults

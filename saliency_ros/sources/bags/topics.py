@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Callable, Iterable, Mapping
 
-from saliency_ros.errors import FrameError, InputError
+from saliency_ros.errors import ChoiceError, FrameError, InputError
 from saliency_ros.messages.images import decode_labels, decode_rgb
 from saliency_ros.messages.kit import CAMERA_INFO, COMPRESSED_IMAGE, DETECTIONS, IMAGE, Message
 from saliency_ros.sources.bags.recording import Topic
@@ -40,7 +40,7 @@ def choose_topics(bag: str, topics: Mapping[str, Topic], options: InputOptions) 
     elif len(cameras) == 1:
         name = cameras[0]
     elif cameras:
-        raise InputError(f"{bag} has several cameras; choose one: {_flags('--topic', cameras)}")
+        raise ChoiceError(f"{bag} has several cameras; choose one: {_flags('--topic', cameras)}")
     else:
         found = [f"{name} ({faults.get(name) or topic.kind})" for name, topic in topics.items()]
         raise InputError(
@@ -51,9 +51,8 @@ def choose_topics(bag: str, topics: Mapping[str, Topic], options: InputOptions) 
     if options.label_topic == NONE or not (options.label_topic or fitting):
         return images[name], None
     if options.label_topic:
-        return images[name], topics[
-            _named(bag, "--label-topic", options.label_topic, labels | images, [*fitting, NONE])
-        ]
+        chosen = _named(bag, "--label-topic", options.label_topic, labels | images, [*fitting, NONE])
+        return images[name], topics[chosen]
     if len(cameras) > 1:  # another camera's labels would fit by stamp, and be wrong
         fitting_here = [
             other for other in fitting if _namespace(name) and _namespace(other) == _namespace(name)
@@ -62,7 +61,7 @@ def choose_topics(bag: str, topics: Mapping[str, Topic], options: InputOptions) 
         fitting_here = fitting
     if len(fitting_here) == 1:
         return images[name], labels[fitting_here[0]]
-    raise InputError(f"choose the labels of {name} in {bag}: {_flags('--label-topic', [*fitting, NONE])}")
+    raise ChoiceError(f"choose the labels of {name} in {bag}: {_flags('--label-topic', [*fitting, NONE])}")
 
 
 def calibration_of(image: Topic, topics: Mapping[str, Topic]) -> Topic | None:

@@ -16,6 +16,11 @@ def find(path: Path) -> list[Path]:
     return [path] if _bags(path) else []
 
 
+def bag_name(file: Path) -> str:
+    """Return the name of a file that is a bag of its own."""
+    return re.sub(r"\.(bag|db3|mcap)(\.active|\.zstd)?$", "", file.name, flags=re.IGNORECASE)
+
+
 def read(root: Path, options: InputOptions) -> Source:
     from saliency_ros.sources.bags.source import Bags  # rosbags is slow to import
 
@@ -23,16 +28,27 @@ def read(root: Path, options: InputOptions) -> Source:
 
 
 def _bags(path: Path) -> dict[str, list[Path]]:
-    """Return each bag's files by its name. Files that differ only in a last number are one split bag."""
+    """Return each bag's files by its name. Files that differ only in a last number may be one split bag."""
     if path.is_file():
-        return {path.name.partition(".")[0]: [path]} if _FILE.fullmatch(path.name) else {}
+        return {bag_name(path): [path]} if _FILE.fullmatch(path.name) else {}
+    own = _in_folder(path)
+    inner = {folder.name: bags for folder in subfolders(path) if (bags := _in_folder(folder))}
+    if not own and all(len(bags) > 1 for bags in inner.values()):  # the path is a level too high
+        return {}
+    for folder, bags in inner.items():
+        own |= {
+            f"{folder}/{name}" if len(bags) > 1 or folder in own else folder: files
+            for name, files in bags.items()
+        }
+    return own
+
+
+def _in_folder(folder: Path) -> dict[str, list[Path]]:
     bags = defaultdict(list)
-    for folder in (path, *subfolders(path)):
-        if folder != path and not (folder / "metadata.yaml").exists():
-            continue
-        for file in in_natural_order(folder.glob("*")):
-            match = _FILE.fullmatch(file.name)
-            # A recorder that stops while it compresses leaves both forms.
-            if match and file.is_file() and not (file.suffix == ".zstd" and file.with_suffix("").exists()):
-                bags[folder.name if (folder / "metadata.yaml").exists() else match["name"]].append(file)
-    return bags
+    for file in in_natural_order(file for file in folder.glob("*") if _FILE.fullmatch(file.name)):
+        # A recorder that stops while it compresses leaves both forms.
+        if file.is_file() and not (file.suffix == ".zstd" and file.with_suffix("").exists()):
+            bags[
+                folder.name if (folder / "metadata.yaml").exists() else _FILE.sub(r"\g<name>", file.name)
+            ].append(file)
+    return dict(bags)

@@ -30,17 +30,17 @@ def find(path: Path) -> list[Path]:
 def read(root: Path, options: InputOptions) -> Source:
     try:
         content = json.loads(read_text(root))
-        names = {str(category["id"]): str(category["name"]) for category in content["categories"]}
+        names = {_id(category["id"]): str(category["name"]) for category in content["categories"]}
         by_image = defaultdict(list)
         for annotation in content["annotations"]:
-            by_image[str(annotation["image_id"])].append(annotation)
+            by_image[_id(annotation["image_id"])].append(annotation)
         files = [PurePosixPath(image["file_name"].replace("\\", "/")) for image in content["images"]]
         folder = _picture_folder(root, files)
         stills = [
             Still(
                 str(file.parent) if file.parent.parts else root.stem,
                 folder / file,
-                partial(_read_labels, root, image, by_image[str(image["id"])], names),
+                partial(_read_labels, root, image, by_image[_id(image["id"])], names),
                 (root,),
             )
             for file, image in zip(files, content["images"], strict=True)
@@ -53,6 +53,11 @@ def read(root: Path, options: InputOptions) -> Source:
     source = Folder("COCO", root, stills, options)
     source.classes = list(names.values())
     return source
+
+
+def _id(value: object) -> str:
+    """Tables exported as JSON may spell 3 as 3.0."""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def _is_coco(path: Path) -> bool:
@@ -81,8 +86,8 @@ def _read_labels(
 ) -> Labels:
     with naming(path):
         check_object_count(len(annotations))
-        listed = (image.get("height") or shape[0], image.get("width") or shape[1])
-        if listed != shape:
+        listed = [_id(image.get("height") or shape[0]), _id(image.get("width") or shape[1])]
+        if listed != list(map(str, shape)):
             raise FrameError(
                 f"the labels are for {listed[1]}x{listed[0]}, but the picture is {shape[1]}x{shape[0]}"
             )
@@ -103,5 +108,5 @@ def _detection(number: int, annotation: Any, names: dict[str, str], shape: Shape
         mask, box = None, Box.from_corners(left, top, left + width, top + height)
     is_group = any(int(annotation.get(flag) or 0) for flag in ("iscrowd", "ignore"))
     return Detection(
-        str(annotation.get("id", number)), names[str(annotation["category_id"])], box, mask, is_group
+        _id(annotation.get("id", number)), names[_id(annotation["category_id"])], box, mask, is_group
     )

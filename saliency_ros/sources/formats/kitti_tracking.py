@@ -45,7 +45,8 @@ def sequence_stills(folder: Path, label: Path, read_labels: ReadLabels | None) -
             continue
         number = int(picture.stem)
         labels = partial(read_labels, number) if read_labels else None
-        yield Still(folder.name, picture, labels, (label, calibration), lambda: camera, number=number)
+        own_label = label / f"{number:06d}.png" if label.is_dir() else label
+        yield Still(folder.name, picture, labels, (own_label, calibration), lambda: camera, number=number)
 
 
 def _read_sequence(path: Path) -> ReadLabels:

@@ -1,5 +1,6 @@
 """A video file, read by OpenCV's FFmpeg."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -26,6 +27,7 @@ LAYOUT = f"a file that ends in one of {' '.join(SUFFIXES)}"
 # Other containers only estimate the number of frames from their duration.
 _COUNTING = (".mp4", ".m4v", ".mov", ".avi")
 _ESTIMATE_SLACK = 0.9
+_IDLE_DECODERS = 3
 
 
 def find(path: Path) -> list[Path]:
@@ -39,6 +41,8 @@ def read(root: Path, options: InputOptions) -> Source:
 class _Video(Source):
     def __init__(self, path: Path, fps: float) -> None:
         self._path, self._fps = path, fps
+        self._idle: list[tuple[int, cv2.VideoCapture]] = []  # with the number of the frame that comes next
+        self._lock = threading.Lock()
         capture = self._open()
         with naming(path):
             check_frame_size(
@@ -58,20 +62,34 @@ class _Video(Source):
 
     def select(self, indices: Iterable[int]) -> Iterator[Entry]:
         # Seeking is not exact in every codec, so frames that are not wanted are decoded and dropped.
-        capture, position = self._open(), 0
+        capture, position = None, 0
         for index in indices:
+            if capture is None:
+                position, capture = self._borrow(index)
             for _ in range(position, index):
                 capture.grab()
             position = index + 1
-            is_read, bgr = capture.read()
-            time_ns = round(capture.get(cv2.CAP_PROP_POS_MSEC) * 1e6)
-            if self._fps or time_ns <= 0:
-                time_ns = round(
-                    index * (1e9 / (self._fps or capture.get(cv2.CAP_PROP_FPS) or 1e9 / DEFAULT_PERIOD_NS))
-                )
-            yield Entry.of(
-                self._path.stem, f"{index:06d}", partial(_frame, bgr if is_read else None, time_ns)
+            yield Entry.of(self._path.stem, f"{index:06d}", partial(_frame, *self._read(capture, index)))
+        if capture is not None:
+            with self._lock:
+                self._idle = [*self._idle, (position, capture)][-_IDLE_DECODERS:]
+
+    def _borrow(self, index: int) -> tuple[int, cv2.VideoCapture]:
+        """Go on with an earlier decoder, so that a worker does not begin each share at the video's start."""
+        with self._lock:
+            nearest = max(
+                (idle for idle in self._idle if idle[0] <= index), key=lambda idle: idle[0], default=None
             )
+            self._idle = [idle for idle in self._idle if idle is not nearest]
+        return nearest or (0, self._open())
+
+    def _read(self, capture: cv2.VideoCapture, index: int) -> tuple["cv2.typing.MatLike | None", int]:
+        is_read, bgr = capture.read()
+        time_ns = round(capture.get(cv2.CAP_PROP_POS_MSEC) * 1e6)
+        if self._fps or time_ns <= 0:
+            fps = self._fps or capture.get(cv2.CAP_PROP_FPS)
+            time_ns = round(index * (1e9 / fps if fps else DEFAULT_PERIOD_NS))
+        return bgr if is_read else None, time_ns
 
     def _open(self) -> cv2.VideoCapture:
         capture = cv2.VideoCapture(str(self._path), cv2.CAP_FFMPEG)

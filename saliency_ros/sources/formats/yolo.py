@@ -17,7 +17,7 @@ from saliency_ros.sources.options import InputOptions
 from saliency_ros.sources.text import numbers, parse_lines, read_text, whole_number
 
 LAYOUT = "images/NAME.jpg with labels/NAME.txt, or both in one folder"
-_MAX_SHARE = 2  # a box may overhang, but a larger number is in pixels
+_MAX_SHARE = 1.9  # a box may overhang, but 2 is a keypoint's visibility, and more is in pixels
 
 
 def find(path: Path) -> list[Path]:
@@ -31,12 +31,15 @@ def read(root: Path, options: InputOptions) -> Source:
     apart = (root / "images").is_dir() and (root / "labels").is_dir()
     pictures, labels = (root / "images", root / "labels") if apart else (root, root)
     names, name_files = _class_names([labels, root, root.parent])
+    has_keypoints = any("kpt_shape" in read_text(path) for path in root.glob("*.y*ml"))
     stills = []
     for picture in list_pictures(pictures, "**/*" if apart else "*"):
         folder = picture.parent.relative_to(pictures)
         label = labels / folder / f"{picture.stem}.txt"
         sequence = folder.as_posix() if folder.parts else root.name
-        stills.append(Still(sequence, picture, partial(_read_labels, label, names), (label, *name_files)))
+        stills.append(
+            Still(sequence, picture, partial(_read_labels, label, names, has_keypoints), (label, *name_files))
+        )
     missing = sum(not still.files[0].exists() for still in stills)
     if stills and missing == len(stills):
         raise InputError(f"no picture in {pictures} has a label file of its name in {labels}")
@@ -61,7 +64,7 @@ def _class_names(folders: list[Path]) -> tuple[dict[int, str], list[Path]]:
     return {}, []
 
 
-def _read_labels(path: Path, names: dict[int, str], shape: Shape) -> Labels:
+def _read_labels(path: Path, names: dict[int, str], has_keypoints: bool, shape: Shape) -> Labels:
     ids = itertools.count()
 
     def parse(words: list[str]) -> Detection:
@@ -71,9 +74,9 @@ def _read_labels(path: Path, names: dict[int, str], shape: Shape) -> Labels:
             raise FrameError(f"class {class_id} is not among the {len(names)} named classes")
         if len(values) < 4:
             raise FrameError(f"expected class, x, y, width and height, not {len(words)} columns")
-        shares = values[: len(values) // 2 * 2]  # an odd one out is a confidence
+        shares = values[: 4 if has_keypoints else len(values) // 2 * 2]  # an odd one out is a confidence
         if max(map(abs, shares)) > _MAX_SHARE:
-            raise FrameError("coordinates must be shares of the picture's size, not pixels")
+            raise FrameError("coordinates must be shares of the picture's size, not pixels or keypoints")
         pixels = [share * side for share, side in zip(shares, itertools.cycle(shape[::-1]))]
         mask = decode_mask([pixels], shape) if len(pixels) > 4 else None
         return Detection(

@@ -1,0 +1,9 @@
+"""Paths as users type them."""
+
+import os
+from pathlib import Path
+
+
+def user_path(text: str) -> Path:
+    """Expand `~`. Unlike Path.expanduser, this leaves a typing error such as `~data/kitti` as it is."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
