@@ -30,6 +30,7 @@ TARGETS_Y = {
     "aws": 50,
     "cas": 80,
     "road": 25,
+    "motion": 25,
 }
 KITTI_SHAPES = {(370, 1224), (370, 1226), (374, 1238), (375, 1242), (376, 1241)}
 YARDSTICK = "yardstick"

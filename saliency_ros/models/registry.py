@@ -29,6 +29,7 @@ _BUILT_IN = {
     "mss": "MultiScaleSymmetry",
     "vocus": "Vocus",
     "itti_koch_gbvs": "IttiKochGbvs",
+    "motion": "Motion",
     "gaussian": "Gaussian",
     "random": "Random",
 }

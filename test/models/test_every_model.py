@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 from support.inputs import noise, read_rgb, small_frame
+from support.maps import assert_is_map
 
 from saliency_ros import create_model, model_names
 from saliency_ros.errors import FrameError, SettingError
@@ -12,14 +13,14 @@ from saliency_ros.models.selection import choose_models
 from saliency_ros.settings import settings_of
 
 SEEING = [name for name in model_names() if model_class(name).looks_at_picture]
+TIMELESS = [name for name in model_names() if not create_model(name).history_frames]
 
 
-def assert_is_map(saliency, shape):
-    assert (saliency.shape, saliency.dtype) == (shape, np.float32)
-    assert saliency.flags.c_contiguous
-    assert saliency.flags.writeable
-    assert 0 <= saliency.min() <= saliency.max() <= 1
-    assert not np.signbit(saliency).any()
+def map_of(model, rgb):
+    """A temporal model first sees the picture shifted, since a first frame tells it nothing."""
+    if model.history_frames:
+        model(np.roll(rgb, 1, axis=(0, 1)))
+    return model(rgb)
 
 
 @pytest.mark.parametrize("name", DEFAULT_MODELS)
@@ -35,7 +36,7 @@ def test_correlates_with_every_reference_map(name, real_data, kitti):
 def test_any_size_gives_a_map_of_that_size(name):
     sizes = np.random.default_rng(1).integers(1, 300, (8, 2)).tolist()
     for height, width in [(1, 1), (1, 2), (2, 1), (3, 3), (1, 3000), (2000, 2), (720, 1280), *sizes]:
-        assert_is_map(create_model(name)(noise(height, width)), (height, width))
+        assert_is_map(map_of(create_model(name), noise(height, width)), (height, width))
 
 
 @pytest.mark.parametrize("name", SEEING)
@@ -49,10 +50,10 @@ def test_stripes_grey_and_one_odd_pixel_give_valid_maps(name):
     stripes, speck = np.zeros((2, 150, 200, 3), np.uint8)
     stripes[:, ::2], speck[70, 90] = 255, 1
     for rgb in (stripes, stripes.transpose(1, 0, 2), speck, noise(150, 200)[..., [0, 0, 0]]):
-        assert_is_map(create_model(name)(rgb), rgb.shape[:2])
+        assert_is_map(map_of(create_model(name), rgb), rgb.shape[:2])
 
 
-@pytest.mark.parametrize("name", model_names())
+@pytest.mark.parametrize("name", TIMELESS)
 def test_threads_and_memory_layout_do_not_change_the_map(name):
     model, (rgb, _) = create_model(name), small_frame(0)
     expected, original = model(rgb), rgb.copy()
@@ -68,7 +69,7 @@ def test_settings_work_at_their_limits(name):
     rgb = small_frame(0)[0][:60, 150:250]
     for key, setting in settings_of(model_class(name)).items():
         for value in setting.limits or setting.choices:
-            assert_is_map(create_model(name, **{key: value})(rgb), rgb.shape[:2])
+            assert_is_map(map_of(create_model(name, **{key: value}), rgb), rgb.shape[:2])
 
 
 @pytest.mark.parametrize(
