@@ -89,7 +89,11 @@ def settings_of(owner: Any) -> dict[str, Setting]:
 
 def parse_settings(owner: Any, given: Mapping[str, object], *, prefix: str = "") -> dict[str, Any]:
     """Check names and values against what `owner` declares; errors spell each name as `prefix` + name."""
-    known = settings_of(owner)
+    return parse_values(settings_of(owner), given, prefix=prefix)
+
+
+def parse_values(known: Mapping[str, Setting], given: Mapping[str, object], *, prefix: str) -> dict[str, Any]:
+    """Do as `parse_settings` does, for settings that no one class declares."""
     for name in given:
         if name not in known:
             choices = ", ".join(prefix + other for other in known) or "none"

@@ -27,8 +27,9 @@ def plan_study(arguments: Namespace) -> tuple[Study, Source]:
     folders, assignments = getattr(arguments, "maps", []), dict(arguments.set)
     names = [] if arguments.models == ["none"] else [n for n in arguments.models if n not in dict(folders)]
     models = choose_models(names, assignments) if names or not folders else []
+    used = {part.name for choice in models for part in choice.with_parts()}
     for key in assignments:
-        if key.partition(".")[0] not in names:
+        if key.partition(".")[0] not in used:
             raise SettingError(f"--set {key} would have no effect; the chosen models: {', '.join(names)}")
     for name, _ in folders:
         check_name(name)

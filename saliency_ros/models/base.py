@@ -30,6 +30,10 @@ class Model(ABC):
     def reset(self) -> None:  # noqa: B027 (only temporal models have anything to clear)
         """Forget earlier frames."""
 
+    def was_fitted_on(self, rgb: Rgb) -> bool:  # noqa: ARG002
+        """Whether the model's weights were fitted on this picture."""
+        return False
+
     @abstractmethod
     def compute(self, rgb: Rgb) -> Map:
         """Return the map of a picture that is contiguous, read-only and not uniform."""

@@ -36,5 +36,8 @@ class Plugin(Model):
         if hasattr(self._model, "reset"):
             self._model.reset()
 
+    def was_fitted_on(self, rgb: Rgb) -> bool:
+        return hasattr(self._model, "was_fitted_on") and bool(self._model.was_fitted_on(rgb))
+
     def compute(self, rgb: Rgb) -> Map:
         return self(rgb)

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from saliency_ros.errors import SettingError
 from saliency_ros.models.base import Model
-from saliency_ros.models.registry import create_model, model_class, model_names
-from saliency_ros.settings import Value, parse_settings, settings_of
+from saliency_ros.models.mix import parse_weights
+from saliency_ros.models.registry import MIX, build_model, model_class, model_names, model_settings
+from saliency_ros.settings import Value, parse_values, settings_of
 
 BASE = "base"
 # Names become topics, which take no double underscore.
@@ -17,20 +18,36 @@ _NAME = re.compile(r"(?!.*__)[a-z][a-z0-9_]{0,63}")
 
 @dataclass(frozen=True)
 class ModelChoice:
-    """A registered model with every one of its settings, under the name that outputs carry."""
+    """A registered model under the name that outputs carry.
+
+    `settings` has all that decides the maps: the model's own, the common ones that are not at their
+    defaults, and for a mix those of its parts, spelt `<part>.<setting>`.
+    """
 
     name: str
     base: str
     settings: Mapping[str, Value]
+    parts: tuple["ModelChoice", ...] = ()
 
     def create(self) -> Model:
         """Return the model."""
-        return create_model(self.base, **self.settings)
+        parts = {part.name: part for part in self.parts}
+        settings = {key: value for key, value in self.settings.items() if "." not in key}
+        return build_model(self.base, settings, lambda name: parts[name].create())
+
+    def with_parts(self) -> Iterator["ModelChoice"]:
+        """Yield this choice and all that it mixes."""
+        yield self
+        for part in self.parts:
+            yield from part.with_parts()
 
     def assignments(self) -> dict[str, Value]:
         """Return what `choose_models` needs to make this choice again."""
         renamed = {BASE: self.base} if self.base != self.name else {}
-        return {f"{self.name}.{key}": value for key, value in {**renamed, **self.settings}.items()}
+        return {
+            key if "." in key else f"{self.name}.{key}": value
+            for key, value in {**renamed, **self.settings}.items()
+        }
 
 
 def choose_models(names: Sequence[str], assignments: Mapping[str, object]) -> list[ModelChoice]:
@@ -46,7 +63,7 @@ def choose_models(names: Sequence[str], assignments: Mapping[str, object]) -> li
     for name in names:
         if names.count(name) > 1:
             raise SettingError(f"model {name!r} is chosen twice")
-    choices = {name: _choose(name, by_model[name]) for name in [*names, *by_model]}
+    choices = {name: _choose(name, by_model) for name in [*names, *by_model]}
     return [choices[name] for name in names]
 
 
@@ -56,12 +73,27 @@ def check_name(name: str) -> None:
         raise SettingError(f"model name {name!r} must match [a-z][a-z0-9_]*, be short, and have no '__'")
 
 
-def _choose(name: str, given: Mapping[str, object]) -> ModelChoice:
+def _choose(
+    name: str, by_model: Mapping[str, Mapping[str, object]], within: Sequence[str] = ()
+) -> ModelChoice:
+    if name in within:
+        raise SettingError(f"a mix cannot contain itself: {' > '.join([*within, name])}")
+    given = by_model.get(name, {})
     base = str(given.get(BASE, name))
-    factory = model_class(base)
+    known, own = model_settings(base), settings_of(model_class(base))
     if base != name and name in model_names():
         raise SettingError(f"{name}.{BASE}: {name!r} is a model already; give the re-tuned one another name")
     check_name(name)
-    changed = {key: value for key, value in given.items() if key != BASE}
-    defaults = {key: definition.default for key, definition in settings_of(factory).items()}
-    return ModelChoice(name, base, defaults | parse_settings(factory, changed, prefix=f"{name}."))
+    values = parse_values(
+        known, {key: value for key, value in given.items() if key != BASE}, prefix=f"{name}."
+    )
+    settings = {
+        key: values.get(key, definition.default)
+        for key, definition in known.items()
+        if key in own or values.get(key, definition.default) != definition.default
+    }
+    part_names = parse_weights(settings["of"], f"{name}.of") if base == MIX else {}
+    parts = tuple(_choose(part, by_model, [*within, name]) for part in part_names)
+    for part in parts:
+        settings |= part.assignments()
+    return ModelChoice(name, base, settings, parts)

@@ -11,7 +11,7 @@ from rclpy.parameter import Parameter
 
 from saliency_ros.errors import SaliencyError
 from saliency_ros.live.settings import LISTS, READ_ONLY, Configuration, NodeSettings
-from saliency_ros.models.registry import model_class, model_names
+from saliency_ros.models.registry import model_names, model_settings
 from saliency_ros.models.selection import BASE
 from saliency_ros.settings import Setting, settings_of
 
@@ -98,9 +98,10 @@ def _describe(configuration: Configuration) -> Iterator[tuple[str, Any, Paramete
         yield name, lists[name], ParameterDescriptor(description=meaning)
     for name, value in asdict(configuration.settings).items():
         yield name, value, _descriptor(settings_of(NodeSettings)[name], read_only=name in READ_ONLY)
-    for choice in configuration.models:
-        for name, setting in settings_of(model_class(choice.base)).items():
-            yield f"{choice.name}.{name}", choice.settings[name], _descriptor(setting, read_only=False)
+    for choice in (part for chosen in configuration.models for part in chosen.with_parts()):
+        for name, setting in model_settings(choice.base).items():
+            value = choice.settings.get(name, setting.default)
+            yield f"{choice.name}.{name}", value, _descriptor(setting, read_only=False)
 
 
 def _descriptor(setting: Setting, *, read_only: bool) -> ParameterDescriptor:

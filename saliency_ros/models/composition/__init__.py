@@ -1,0 +1,1 @@
+"""What the settings that every model has put around it."""

@@ -1,0 +1,74 @@
+"""Priors: where road users tend to be, whatever the model sees there."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from saliency_ros.arrays import Floats, Map, Rgb
+from saliency_ros.camera import Camera
+from saliency_ros.imaging.vanishing_point import vanishing_point
+from saliency_ros.models.base import Model, checked_rgb
+from saliency_ros.models.composition.common import CommonSettings
+from saliency_ros.models.composition.wrapper import Wrapper
+
+# As shares of the height or width. A camera on a car sees road users mostly just under the horizon.
+_DROP = 0.03
+_SIGMA_Y = 0.1
+_SIGMA_X = 0.25
+
+
+class WithPrior(Wrapper):
+    """A model's map times a power of the prior's."""
+
+    def __init__(self, model: Model, prior: Model, strength: float) -> None:
+        self.parts, self._strength = (model, prior), strength
+
+    def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:
+        saliency, prior = (part(rgb, stamp_ns=stamp_ns, camera=camera) for part in self.parts)
+        saliency *= prior if self._strength == 1 else np.power(prior, np.float32(self._strength), out=prior)
+        return saliency
+
+
+class HorizonPrior(Model):
+    """A band along the horizon or, if `is_point`, a patch of it around the vanishing point."""
+
+    def __init__(self, horizon: float, *, is_point: bool) -> None:
+        self._horizon, self._is_point = horizon, is_point
+
+    def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:  # noqa: ARG002
+        rgb = checked_rgb(rgb)
+        height, width = rgb.shape[:2]
+        x, horizon = 0.5, self._known_horizon(camera, height)
+        if self._is_point or horizon is None:
+            x, y = vanishing_point(rgb, (x, 0.5 if horizon is None else horizon))
+            horizon = y if horizon is None else horizon
+        across = _bell(width, x, _SIGMA_X) if self._is_point else np.ones(width, np.float32)
+        return np.outer(_bell(height, horizon + _DROP, _SIGMA_Y), across)
+
+    def compute(self, rgb: Rgb) -> Map:
+        return self(rgb)
+
+    def _known_horizon(self, camera: Camera | None, height: int) -> float | None:
+        if self._horizon >= 0:
+            return self._horizon
+        # A level camera has the horizon at its principal point.
+        return camera.cy / height if camera and 0 <= camera.cy <= height else None
+
+
+def make_prior(common: CommonSettings, create: Callable[..., Model]) -> Model:
+    """Return the model whose map is the prior that the settings name."""
+    if common.prior in ("horizon", "vanishing_point"):
+        return HorizonPrior(common.prior_horizon, is_point=common.prior == "vanishing_point")
+    settings: dict[str, object] = {}
+    if common.prior == "position" and common.prior_weights:
+        settings["weights"] = common.prior_weights
+    if common.prior == "position" and common.prior_horizon >= 0:
+        settings["horizon"] = common.prior_horizon
+    return create(common.prior, **settings)
+
+
+def _bell(length: int, centre: float, sigma: float) -> Floats:
+    bell: Floats = np.exp(-0.5 * (((np.arange(length) + 0.5) / length - centre) / sigma) ** 2).astype(
+        np.float32
+    )
+    return bell
