@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
 from saliency_ros.arrays import Map
 from saliency_ros.live.health import Level, Meter, Status
 from saliency_ros.live.history import Capture, ScoreJob
@@ -18,7 +20,10 @@ _MAX_JOBS = 64
 
 
 class ModelWorker:
-    """Takes the newest frame, then objects whose map it has, and only then maps that it had dropped."""
+    """Takes the newest frame, then objects whose map it has, and only then maps that it had dropped.
+
+    A temporal model sees each frame at most once, and in order. It never goes back for a dropped one.
+    """
 
     def __init__(
         self,
@@ -31,6 +36,8 @@ class ModelWorker:
         self.is_ready = False
         self.outlet, self._configuration, self._warn = outlet, configuration, warn
         self._model: Model | None = None
+        self._is_temporal = False
+        self._last: tuple[Capture, Map] | None = None  # of a temporal model
         self._epoch = 0
         self._map_key = object()  # not `self`, which would tie kept frames into a cycle
         self._meter = Meter()
@@ -43,7 +50,8 @@ class ModelWorker:
 
     def offer_frame(self, capture: Capture) -> None:
         """Make this the next frame, if anyone wants what follows from it."""
-        if any(map(self.outlet.is_heard, FRAME_OUTPUTS)):
+        # Objects may come for any frame, and a temporal model then needs to have seen those before it.
+        if any(map(self.outlet.is_heard, Output if self._is_temporal else FRAME_OUTPUTS)):
             with self._changed:
                 if self._newest:
                     self._meter.count("dropped")
@@ -100,6 +108,7 @@ class ModelWorker:
 
     def _prepare(self) -> None:
         self._model = self.choice.create()
+        self._is_temporal = self._model.history_frames > 0
         warm_up(self._model)
 
     def _next_tasks(self) -> list[Callable[[], None]]:
@@ -132,7 +141,10 @@ class ModelWorker:
 
     def _score(self, job: ScoreJob) -> None:
         objects = job.objects.get()
-        saliency = self._map_of(job.capture) if objects else None
+        if self._is_temporal:
+            saliency = job.capture.maps.get(self._map_key)
+        else:
+            saliency = self._map_of(job.capture) if objects else None
         if objects is None or saliency is None:
             self._meter.count("unmatched")
             return
@@ -147,9 +159,22 @@ class ModelWorker:
         if capture.epoch > self._epoch:
             self._epoch = capture.epoch
             self._model.reset()
-        saliency = self._model(rgb, stamp_ns=capture.stamp_ns, camera=capture.camera)
-        self._error = ""
-        self._configuration().ignore.apply(saliency)
+        if self._last and _is_repeat(capture, self._last[0]):
+            saliency = self._last[1]
+        else:
+            saliency = self._model(rgb, stamp_ns=capture.stamp_ns, camera=capture.camera)
+            self._error = ""
+            self._configuration().ignore.apply(saliency)
+        if self._is_temporal:
+            self._last = capture, saliency
         if self.outlet.is_heard(Output.OBJECTS):
             capture.maps[self._map_key] = saliency
         return saliency
+
+
+def _is_repeat(capture: Capture, last: Capture) -> bool:
+    """Whether a frame was sent twice. The stamp alone does not tell, since some cameras never set it."""
+    rgb, last_rgb = capture.rgb.get(), last.rgb.get()
+    if (capture.epoch, capture.stamp_ns) != (last.epoch, last.stamp_ns) or rgb is None or last_rgb is None:
+        return False
+    return np.array_equal(rgb, last_rgb)
