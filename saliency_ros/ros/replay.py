@@ -14,6 +14,7 @@ from functools import partial
 import numpy as np
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from rclpy.duration import Duration
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
@@ -116,6 +117,7 @@ class NodeScorer:
         self._is_new_sequence = True
         self._camera: Camera | None = None
         self._expected_ids: list[str] = []
+        self._image: dict[str, Message] = {}  # the last one sent
 
     def score(
         self, _entry: Entry, frame: Frame, objects: Objects | None, names: Sequence[str]
@@ -127,7 +129,7 @@ class NodeScorer:
         if frame.camera != self._camera:
             self._calibrate(frame)
         header = self._next_header(frame.stamp_ns)
-        image = {"image": encode_image(KIT, header, frame.rgb, "rgb8")}
+        self._image = image = {"image": encode_image(KIT, header, frame.rgb, "rgb8")}
         if objects is None:
             answers = self._exchange(image, maps=True)
             return {name: Scored(decode_samples(answers[name, Output.MAP]), None) for name in names}
@@ -151,26 +153,23 @@ class NodeScorer:
 
     def _connect(self) -> None:
         """The node computes only for listeners that it has discovered, so try until every topic answers."""
-        self._probe("instances")
-        self._probe("detections")
+        for topic in ("instances", "detections"):
+            header = self._next_header(0)
+            self._image = {"image": encode_image(KIT, header, np.zeros((8, 8), np.uint16), "mono16")}
+            labels = self._image["image"] if topic == "instances" else encode_detections(KIT, header, [])
+            self._exchange(self._image | {topic: labels}, maps=True, numbers=[], resend_s=0.1, timeout_s=_START_TIMEOUT_S)
+        self.reset()
 
     def _calibrate(self, frame: Frame) -> None:
-        """A frame sent at once could overtake the calibration; one sent after a probe's answer cannot."""
-        publisher, self._camera = self._publishers["camera_info"], frame.camera
-        while not publisher.get_subscription_count():
-            self._probe("detections")
+        """Topics keep no order between them, so see that the node has the calibration before the frame."""
+        self._camera, publisher = frame.camera, self._publishers["camera_info"]
+        deadline_s = time.monotonic() + _SILENCE_TIMEOUT_S
+        while not publisher.get_subscription_count() and time.monotonic() < deadline_s:
+            self._executor.spin_once(timeout_sec=0.05)
         publisher.publish(encode_camera(KIT, KIT.header(self._stamp_ns), frame.camera, frame.rgb.shape[:2]))
-        self._probe("detections")
-
-    def _probe(self, topic: str) -> None:
-        header = self._next_header(0)
-        empty = encode_image(KIT, header, np.zeros((8, 8), np.uint16), "mono16")
-        messages = {
-            "image": empty,
-            topic: empty if topic == "instances" else encode_detections(KIT, header, []),
-        }
-        self._exchange(messages, maps=True, numbers=[], resend_s=0.1, timeout_s=_START_TIMEOUT_S)
-        self.reset()
+        publisher.wait_for_all_acked(Duration(seconds=_SILENCE_TIMEOUT_S))
+        # Once it answers, it has read what came before. A repeated frame leaves temporal models as they are.
+        self._exchange(self._image, maps=True)
 
     def _next_header(self, stamp_ns: int) -> Message:
         """Answers are told apart by stamp, so time must advance. A gap in it resets the temporal models."""

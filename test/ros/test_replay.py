@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from rclpy.serialization import deserialize_message
 from support.commands import assert_same_rows, refusal, saliency, start_saliency, wait_until
+from support.drives import COMPOSED, write_drive
 from support.inputs import read_rgb, write_coco, write_video
 
 from saliency_ros.errors import NodeError, SettingError
@@ -29,6 +30,14 @@ def test_a_bag_with_a_lost_frame_and_a_retuned_model(small_kitti, tmp_path):
     saliency("evaluate", small_kitti, "--out", tmp_path / "offline", *options)
     assert_same_rows(tmp_path / "live", tmp_path / "offline")
     assert "000001_10" in (tmp_path / "live" / "run.json").read_text()
+
+
+def test_temporal_and_composed_models_give_the_rows_of_evaluate(tmp_path):
+    write_drive(tmp_path / "drive", 8)
+    (tmp_path / "drive" / "image_02" / "0000" / "000004.png").write_text("junk")
+    saliency("replay", tmp_path / "drive", "--out", tmp_path / "live", *COMPOSED)
+    saliency("evaluate", tmp_path / "drive", "--out", tmp_path / "offline", *COMPOSED)
+    assert_same_rows(tmp_path / "live", tmp_path / "offline")
 
 
 def test_rclpy_reads_every_message_of_a_bag(real_data, tmp_path):
