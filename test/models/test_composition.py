@@ -8,8 +8,9 @@ from saliency_ros import create_model, model_names
 from saliency_ros.camera import Camera
 from saliency_ros.errors import SettingError
 from saliency_ros.imaging.vanishing_point import vanishing_point
-from saliency_ros.models.composition.common import PRIORS
+from saliency_ros.models.composition.common import PRIORS, CommonSettings
 from saliency_ros.models.composition.correction import correct
+from saliency_ros.models.composition.priors import make_prior
 from saliency_ros.models.registry import model_class
 from saliency_ros.models.selection import choose_models
 
@@ -44,6 +45,12 @@ def test_any_size_gives_a_map_and_a_uniform_frame_zeros(prior):
 def test_a_prior_multiplies_by_its_power():
     expected = create_model("sr")(RGB) * create_model("gaussian")(RGB) ** 2
     assert np.allclose(create_model("sr", prior="gaussian", prior_strength=2)(RGB), expected)
+
+
+def test_the_position_prior_gets_its_weights_and_horizon():
+    common = CommonSettings(prior="position", prior_weights="mine", prior_horizon=0.4)
+    asked = make_prior(common, lambda name, **settings: (name, settings))
+    assert asked == ("position", {"weights": "mine", "horizon": 0.4})
 
 
 def test_the_horizon_comes_from_the_setting_then_the_camera_then_the_picture():
