@@ -4,6 +4,7 @@ import re
 import shlex
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -34,9 +35,8 @@ def parameter_table():
         lines.append(f"| `{name}` | `[{', '.join(map(str, default))}]` | a list | {meaning} |")
     for name, setting in settings_of(NodeSettings).items():
         default = f"`{str(setting.default).lower()}`" if setting.default != "" else "none"
-        lines.append(
-            f"| `{name}` | {default} | {setting.accepts}{', read-only' * (name in READ_ONLY)} | {setting.meaning} |"
-        )
+        takes = setting.accepts + ", read-only" * (name in READ_ONLY)
+        lines.append(f"| `{name}` | {default} | {takes} | {setting.meaning} |")
     return "\n".join(lines)
 
 
@@ -53,8 +53,8 @@ def test_commands_run(page, real_data, tmp_path):
 @pages_with("python")
 def test_programs_run(page, tmp_path):
     program = "\n".join(examples(page, "python"))
-    if "pysaliency" in program:
-        pytest.importorskip("saliency_ros.pysaliency_bridge")
+    if "pysaliency" in program and not find_spec("pysaliency"):
+        pytest.skip("needs the pysaliency extra")
     done = subprocess.run(
         [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=False
     )

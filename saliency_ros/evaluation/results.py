@@ -69,6 +69,17 @@ class Results:
         """A row for each frame and baseline."""
         return read_table(self.folder / layout.BASELINE_FRAMES)
 
+    def in_sample_warning(self) -> str | None:
+        """Name the models that were fitted on some of these frames, if any."""
+        counts = self.frames.groupby("model", sort=False)["in_sample"].sum()
+        fitted = [f"{model} on {count:.0f}" for model, count in counts.items() if count]
+        if not fitted:
+            return None
+        return (
+            f"Weights were fitted on these very frames ({', '.join(fitted)} of {self.record.frames_evaluated}), "
+            "so their figures are too good; `saliency fit` gives cross-validated ones."
+        )
+
     def objects(self, columns: Sequence[str], *, baselines: bool = False) -> Iterator[pd.DataFrame]:
         """Yield the rows of the objects, in pieces."""
         return read_chunks(self.folder / (layout.BASELINE_OBJECTS if baselines else layout.OBJECTS), columns)

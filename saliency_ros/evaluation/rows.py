@@ -1,10 +1,10 @@
 """From one frame to its rows in the result files."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from saliency_ros.arrays import Map
+from saliency_ros.arrays import Map, Rgb
 from saliency_ros.attention.scores import score_names
 from saliency_ros.evaluation import layout
 from saliency_ros.evaluation.baselines import baseline_maps
@@ -30,7 +30,7 @@ _OBJECT_COLUMNS = (
 )
 
 HEADERS = {
-    layout.FRAMES: (*_FRAME_COLUMNS, "cc_centred", "sauc_centred", "flicker"),
+    layout.FRAMES: (*_FRAME_COLUMNS, "cc_centred", "sauc_centred", "flicker", "in_sample"),
     layout.OBJECTS: _OBJECT_COLUMNS,
     layout.BASELINE_FRAMES: _FRAME_COLUMNS,
     layout.BASELINE_OBJECTS: _OBJECT_COLUMNS,
@@ -48,9 +48,13 @@ class Outcome:
 
 
 def measure_frame(
-    seen: Seen, models: Sequence[str], protocol: StudyProtocol, position: AnnotationPosition | None
+    seen: Seen,
+    models: Sequence[str],
+    is_fitted: Callable[[str, Rgb], bool],
+    protocol: StudyProtocol,
+    position: AnnotationPosition | None,
 ) -> Outcome:
-    """Measure the models and the baselines."""
+    """Measure the models and the baselines. `is_fitted` tells whether a model was fitted on a picture."""
     measurer = _Measurer(seen, protocol, position)
     plain = baseline_maps(seen.frame.rgb.shape[:2])
     baselines = {name: Scored.of(saliency, seen.objects) for name, saliency in plain.items()}
@@ -59,7 +63,9 @@ def measure_frame(
     for name, answer in answers.items():
         cc, _, sauc = measurer.against_targets(answer.saliency * plain["gaussian"])
         change = flicker(seen.previous[name].saliency, answer.saliency) if seen.previous else None
-        frame_rows.append([*measurer.frame_row(name, answer), cc, sauc, change])
+        frame_rows.append(
+            [*measurer.frame_row(name, answer), cc, sauc, change, int(is_fitted(name, seen.frame.rgb))]
+        )
     tables = {
         layout.FRAMES: frame_rows,
         layout.OBJECTS: measurer.object_rows(answers),

@@ -5,14 +5,14 @@ from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from typing import Protocol
 
-from saliency_ros.arrays import Shape
+from saliency_ros.arrays import Rgb, Shape
 from saliency_ros.evaluation.position import AnnotationPosition, count_targets
 from saliency_ros.evaluation.protocols import StudyProtocol
 from saliency_ros.evaluation.rows import Outcome, measure_frame
 from saliency_ros.evaluation.run_record import RunRecord
 from saliency_ros.evaluation.saved_maps import SavedMaps
 from saliency_ros.evaluation.scorer import LocalScorer, Scorer
-from saliency_ros.evaluation.sweep import Skipped, sweep
+from saliency_ros.evaluation.sweep import Seen, Skipped, sweep
 from saliency_ros.models.selection import ModelChoice
 from saliency_ros.sources.base import Source
 from saliency_ros.sources.options import InputOptions
@@ -78,9 +78,14 @@ class Threads:
         return count_targets(self.source, indices, grid, jobs=self.jobs, on_frame=partial(on_frames, 1))
 
     def measure(self, indices: range, position: AnnotationPosition | None) -> Generator[Outcome, None, None]:
-        measure = partial(
-            measure_frame, models=self.study.names, protocol=self.study.protocol, position=position
-        )
+        models = {choice.name: choice.create() for choice in self.study.models}
+
+        def is_fitted(name: str, rgb: Rgb) -> bool:
+            return name in models and models[name].was_fitted_on(rgb)
+
+        def measure(seen: Seen) -> Outcome:
+            return measure_frame(seen, self.study.names, is_fitted, self.study.protocol, position)
+
         for result in sweep(self.source, indices, self.scorer, measure, jobs=self.jobs):
             if isinstance(result, Skipped):
                 yield Outcome(result.entry.sequence, result.entry.name, skipped=result.reason)

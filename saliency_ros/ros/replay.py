@@ -157,7 +157,9 @@ class NodeScorer:
             header = self._next_header(0)
             self._image = {"image": encode_image(KIT, header, np.zeros((8, 8), np.uint16), "mono16")}
             labels = self._image["image"] if topic == "instances" else encode_detections(KIT, header, [])
-            self._exchange(self._image | {topic: labels}, maps=True, numbers=[], resend_s=0.1, timeout_s=_START_TIMEOUT_S)
+            self._exchange(
+                self._image | {topic: labels}, maps=True, numbers=[], resend_s=0.1, timeout_s=_START_TIMEOUT_S
+            )
         self.reset()
 
     def _calibrate(self, frame: Frame) -> None:

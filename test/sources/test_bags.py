@@ -129,7 +129,8 @@ def test_a_bag_without_definitions_or_with_its_last_messages_in_the_log(tmp_path
     with closing(sqlite3.connect(file)) as database:
         database.executescript(
             "DROP TABLE message_definitions; CREATE TABLE late AS SELECT * FROM messages WHERE id > 1;"
-            "DELETE FROM messages WHERE id > 1; PRAGMA journal_mode = WAL; INSERT INTO messages SELECT * FROM late;"
+            "DELETE FROM messages WHERE id > 1; PRAGMA journal_mode = WAL;"
+            "INSERT INTO messages SELECT * FROM late;"
         )
         shutil.copytree(file.parent, tmp_path / "killed #1")
     assert_holds_pictures(read(tmp_path / "killed #1"), 2)
