@@ -12,7 +12,7 @@ from saliency_ros.imaging.kernel import kernel
 
 REFERENCE_METRICS = ("cc", "auc", "sauc")
 _Counts = NDArray[np.uint32]
-_PARTS_PER_VALUE, _MIN_PARTS, _MAX_PARTS = 6, 1 << 15, 1 << 20
+_PARTS_PER_VALUE, _MIN_PARTS, _MAX_PARTS = 5, 1 << 15, 1 << 20
 _STRETCH = 2048
 
 
@@ -79,25 +79,41 @@ def _count_wins(values: Floats, weights: Floats, ascending: Floats) -> tuple[flo
             entry = table[twice[at]]
             twice[at], unsettled[count] = entry, at
             count = np.uint32(count + (entry & one))
-        last_value, last_twice = np.float32(-1), np.uint32(0)
-        for step in range(count):
-            place = unsettled[step]
-            value = stretch[place]
-            if value != last_value:
-                low = np.uint32(twice[place] >> one)
-                span = np.uint32(part_stops[low] - low)
-                while span > one:
-                    half = np.uint32(span >> one)
-                    low = np.uint32(low + half * np.uint32(distinct[low + half] <= value))
-                    span = np.uint32(span - half)
-                above = at_least[low + np.uint32(distinct[low] <= value)]
-                last_value = value
-                last_twice = np.uint32(above + at_least[low + np.uint32(distinct[low] < value)])
-            twice[place] = last_twice
+        _search(stretch, unsettled[:count], distinct, at_least, part_stops, twice)
         for at in range(len(stretch)):
             doubled += int(twice[at])
             weighted += np.float64(stretch_weights[at]) * twice[at]
     return doubled / 2, weighted / 2
+
+
+@kernel
+def _search(
+    values: Floats, places: _Counts, distinct: Floats, at_least: _Counts, part_stops: _Counts, twice: _Counts
+) -> None:
+    """Replace the table's odd entries at `places` in `twice` by the answers.
+
+    All searches halve their range in turn, so that no branch depends on a value and their loads overlap.
+    """
+    one = np.uint32(1)
+    lows, spans = np.empty(len(places), np.uint32), np.empty(len(places), np.uint32)
+    open_searches, count = np.empty(len(places) + 1, np.uint32), np.uint32(0)
+    for search in range(len(places)):
+        low = np.uint32(twice[places[search]] >> one)
+        lows[search], spans[search], open_searches[count] = low, part_stops[low] - low, search
+        count = np.uint32(count + (spans[search] > one))
+    while count:
+        remaining, count = count, np.uint32(0)
+        for step in range(remaining):
+            own = open_searches[step]
+            half = np.uint32(spans[own] >> one)
+            lows[own] += half * np.uint32(distinct[lows[own] + half] <= values[places[own]])
+            spans[own] -= half
+            open_searches[count] = own
+            count = np.uint32(count + (spans[own] > one))
+    for search in range(len(places)):
+        low, value = lows[search], values[places[search]]
+        above, not_below = low + np.uint32(distinct[low] <= value), low + np.uint32(distinct[low] < value)
+        twice[places[search]] = at_least[above] + at_least[not_below]
 
 
 @kernel
