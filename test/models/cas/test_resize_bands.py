@@ -1,0 +1,20 @@
+import numpy as np
+import pytest
+
+from saliency_ros.models.cas.resize_bands import cubic_by, triangle
+
+
+def apply(band, samples):
+    return (band.weights * samples[band.sources]).sum(axis=1)
+
+
+def test_triangle_widens_only_when_it_shrinks():
+    assert np.allclose(apply(triangle(4, 2), np.array([8, 0, 0, 16])), [4, 8])
+    assert np.allclose(apply(triangle(2, 4), np.array([0, 4])), [0, 1, 3, 4])
+
+
+@pytest.mark.parametrize(("factor", "length"), [(1, 77), (0.8, 62), (0.3, 24), (0.25, 20), (0.2 / 0.3, 52)])
+def test_cubic_samples_are_spaced_by_the_factor_not_the_rounded_length(factor, length):
+    ramp = apply(cubic_by(77, factor), np.arange(77) + 0.5)
+    assert np.allclose(ramp[3:-3], (np.arange(length)[3:-3] + 0.5) / factor, atol=0.03)
+    assert np.allclose(apply(cubic_by(1, factor), np.array([5])), [5])
