@@ -6,7 +6,10 @@ import cv2
 import numpy as np
 
 from saliency_ros.arrays import Rgb, Shape
-from saliency_ros.imaging.separable import Mix, make_mix, mix_bytes
+from saliency_ros.imaging.banded import Band
+from saliency_ros.imaging.blocks import Separable
+from saliency_ros.imaging.pyramid import picture_step
+from saliency_ros.imaging.resample import resample
 
 
 def resize_area(rgb: Rgb, shape: Shape) -> Rgb:
@@ -17,11 +20,15 @@ def resize_area(rgb: Rgb, shape: Shape) -> Rgb:
     height, width = shape
     if height > rgb.shape[0] or width > rgb.shape[1]:  # OpenCV then interpolates, by a rule of its own
         return np.asarray(cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
-    return mix_bytes(rgb, _overlaps(rgb.shape[0], height), _overlaps(rgb.shape[1], width))
+    return resample(rgb, _step(rgb.shape[:2], (height, width)))
 
 
-@lru_cache(maxsize=32)
-def _overlaps(length: int, new_length: int) -> Mix:
+@lru_cache(maxsize=16)
+def _step(shape: Shape, new_shape: Shape) -> Separable:
+    return picture_step(*map(_overlaps, shape, new_shape))
+
+
+def _overlaps(length: int, new_length: int) -> Band:
     """Weigh each input sample by the share of the output's footprint that it covers."""
     # In units of 1/new_length of an input sample, every edge is a whole number.
     starts = np.arange(new_length)[:, None] * length
@@ -29,4 +36,4 @@ def _overlaps(length: int, new_length: int) -> Mix:
     first = starts // new_length
     taps = int(((ends - 1) // new_length - first).max()) + 1
     edges = np.clip((first + np.arange(taps + 1)) * new_length, starts, ends)
-    return make_mix(np.minimum(first + np.arange(taps), length - 1), np.diff(edges) / length)
+    return Band(np.minimum(first + np.arange(taps), length - 1), np.diff(edges) / length)

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, Map, Shape, read_only
-from saliency_ros.imaging.kernel import kernel, strict_kernel
-
-_RUN_BLOCK = 16  # outputs that a vectorised loop writes without a scalar remainder
+from saliency_ros.imaging.kernel import strict_kernel
+from saliency_ros.imaging.lanes import LANES, Lanes, kernel_part, load, load_one, store
 
 
 class _Taps(NamedTuple):
@@ -42,10 +41,10 @@ def _runs(length: int, new_length: int) -> tuple[NDArray[np.uint32], Floats]:
     """Return where the outputs that follow each input sample start, and all shares, padded by a block."""
     before, _, share = _taps(length, new_length)
     starts = np.searchsorted(before, np.arange(length + 1)).astype(np.uint32)
-    return read_only(starts), read_only(np.pad(share, (0, _RUN_BLOCK)))
+    return read_only(starts), read_only(np.pad(share, (0, LANES)))
 
 
-@kernel
+@strict_kernel
 def _resize(
     small: Map,
     above: NDArray[np.uint32],
@@ -57,29 +56,21 @@ def _resize(
     resized: Map,
 ) -> None:
     """Stretch each input row once, into the line of its parity, and blend the two lines in hand."""
-    stretched = -1
+    stretched, last = -1, small.shape[1] - 1
     for y in range(len(resized)):
         for row in range(max(above[y], stretched + 1), below[y] + 1):
-            _stretch(small[row], run_starts, across, lines[row % 2])
+            # Fill the run of outputs between each two samples. The next run overwrites what overshoots.
+            for sample in range(last + 1):
+                left, right = load_one(small, (row, sample)), load_one(small, (row, min(sample + 1, last)))
+                for x in range(run_starts[sample], run_starts[sample + 1], LANES):
+                    store(lines, (row % 2, x), _between(left, right, load(across, (x,))))
             stretched = row
-        _blend(lines[above[y] % 2], lines[below[y] % 2], down[y], resized[y])
+        upper, lower, share = above[y] % 2, below[y] % 2, down[y]
+        for x in range(resized.shape[1]):
+            resized[y, x] = _between(lines[upper, x], lines[lower, x], share)
 
 
-@strict_kernel
-def _stretch(row: Floats, run_starts: NDArray[np.uint32], shares: Floats, line: Floats) -> None:
-    """Fill the run of outputs between each two samples. What overshoots is overwritten by the next run."""
-    for sample in range(len(row)):
-        value = row[sample]
-        rise = row[min(sample + 1, len(row) - 1)] - value
-        start = np.int64(run_starts[sample])
-        blocks = (run_starts[sample + 1] - start + _RUN_BLOCK - 1) // _RUN_BLOCK
-        for offset in range(blocks * _RUN_BLOCK):
-            x = np.uint64(start + offset)
-            line[x] = value + shares[x] * rise
-
-
-@strict_kernel
-def _blend(upper: Floats, lower: Floats, share: np.float32, row: Floats) -> None:
+@kernel_part
+def _between(start: Lanes, end: Lanes, share: Lanes) -> Lanes:
     """In this form and order, rounding cannot carry a result out of [0, 1]."""
-    for x in range(len(row)):
-        row[x] = upper[x] + share * (lower[x] - upper[x])
+    return start + share * (end - start)

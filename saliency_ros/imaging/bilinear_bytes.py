@@ -29,8 +29,10 @@ def sample_grey(rgb: Rgb, shape: Shape) -> Floats:
     Only the four pixels around each output are read, so the cost hardly depends on the frame's size.
     """
     grey = np.empty(shape, np.float32)
+    packed = read_only(rgb if rgb.size > 3 else rgb.repeat(2, axis=1))  # at least one word
     _sample_grey(
-        read_only(rgb).reshape(len(rgb), -1),
+        np.ndarray(packed.size - 3, "<u4", packed, strides=(1,)),
+        3 * packed.shape[1],
         *_taps(rgb.shape[0], shape[0], _EXACT_ONE, np.float64),
         *_taps(rgb.shape[1], shape[1], _EXACT_ONE, np.float64),
         grey,
@@ -61,14 +63,23 @@ def _taps(length: int, new_length: int, one: int, precision: type[np.float32 | n
 
 
 @kernel
-def _grey_at(row: NDArray[np.uint8], x: int) -> int:
+def _pixel_at(words: NDArray[np.uint32], offset: int) -> np.uint32:
+    """Return the word whose low bytes are those from `offset` on. The last pixel has no byte after it."""
+    start = min(offset, len(words) - 1)
+    return np.uint32(words[np.uint64(start)] >> 8 * (offset - start))
+
+
+@kernel
+def _grey(pixel: np.uint32) -> np.uint32:
     """0.299 R + 0.587 G + 0.114 B, in 15-bit fixed point."""
-    return int(9798 * row[3 * x] + 19235 * row[3 * x + 1] + 3735 * row[3 * x + 2] + 16384) >> 15
+    red, green, blue = pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255
+    return np.uint32(np.uint32(9798 * red + 19235 * green + 3735 * blue + 16384) >> 15)
 
 
 @kernel
 def _sample_grey(
-    rows: NDArray[np.uint8],
+    words: NDArray[np.uint32],
+    pitch: int,
     above: NDArray[np.uint32],
     below: NDArray[np.uint32],
     down: NDArray[np.int16],
@@ -77,19 +88,29 @@ def _sample_grey(
     across: NDArray[np.int16],
     grey: Floats,
 ) -> None:
-    """Interpolate with weights in 256ths along each axis, and round once."""
+    """Interpolate with weights in 256ths along each axis, and round once.
+
+    `words` has a word at every byte of the picture. Fetching the pixels first lets the arithmetic vectorise.
+    """
+    corners = np.empty((4, len(left)), np.uint32)
+    address = np.intp(words.ctypes.data)
     for y in range(len(above)):
-        upper, lower = rows[above[y]], rows[below[y]]
+        upper, lower = above[y] * pitch, below[y] * pitch
         # A new frame is in no cache, and the processor cannot guess which rows come next.
         ahead = min(y + 2, len(above) - 1)
-        next_upper, next_lower = rows[above[ahead]].ctypes.data, rows[below[ahead]].ctypes.data
+        next_upper, next_lower = address + above[ahead] * pitch, address + below[ahead] * pitch
         for x in range(len(left)):
-            prefetch(next_upper + 3 * left[x])
-            prefetch(next_lower + 3 * left[x])
+            before, after = 3 * left[x], 3 * right[x]
+            prefetch(next_upper + before)
+            prefetch(next_lower + before)
+            corners[0, x], corners[1, x] = _pixel_at(words, upper + before), _pixel_at(words, upper + after)
+            corners[2, x], corners[3, x] = _pixel_at(words, lower + before), _pixel_at(words, lower + after)
+        share = down[y]
+        for x in range(len(left)):
             stay = _EXACT_ONE - across[x]
-            top = stay * _grey_at(upper, left[x]) + across[x] * _grey_at(upper, right[x])
-            bottom = stay * _grey_at(lower, left[x]) + across[x] * _grey_at(lower, right[x])
-            grey[y, x] = ((_EXACT_ONE - down[y]) * top + down[y] * bottom + 32768) >> 16
+            top = stay * _grey(corners[0, x]) + across[x] * _grey(corners[1, x])
+            bottom = stay * _grey(corners[2, x]) + across[x] * _grey(corners[3, x])
+            grey[y, x] = np.int32((_EXACT_ONE - share) * top + share * bottom + 32768) >> 16
 
 
 @kernel

@@ -10,7 +10,9 @@ from saliency_ros.arrays import Floats
 from saliency_ros.imaging.banded import Band, Indices
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import LANES, REGISTERS, Lanes, kernel_part, load, load_one, registers, store
+from saliency_ros.imaging.prefetch import prefetch
 
+_AHEAD_BYTES = 256
 _NEGLIGIBLE = 1e-12  # a smaller weight adds nothing, and could make slow, denormal products
 
 
@@ -18,7 +20,7 @@ class Blocks(NamedTuple):
     """Output i of block b is the sum over t of `weights[b, t, i]` times input `spans[b, 0] + t`."""
 
     weights: Floats
-    spans: Indices  # for each block, its first input and the number of inputs
+    spans: Indices  # for each block: its first input, the number of inputs, the first block with its weights
     outputs: int
 
     @staticmethod
@@ -32,7 +34,11 @@ class Blocks(NamedTuple):
         block, output = np.indices(outputs.shape)[..., None]
         np.add.at(weights, (block, sources - first[block], output), band.weights[outputs])
         weights[np.abs(weights) < _NEGLIGIBLE] = 0
-        return Blocks(weights.astype(np.float32), np.column_stack([first, counts]), len(band))
+        singles = weights.astype(np.float32)
+        # Most blocks of a filter are equal. Reading only one of them keeps the weights in the nearest cache.
+        seen: dict[bytes, int] = {}
+        twins = [seen.setdefault(one.tobytes(), index) for index, one in enumerate(singles)]
+        return Blocks(singles, np.column_stack([first, counts, twins]), len(band))
 
 
 class Separable(NamedTuple):
@@ -56,17 +62,29 @@ class Separable(NamedTuple):
 
 @kernel
 def _apply(matrices: Separable, maps: Floats, out: Floats) -> None:
-    between = np.empty((out.shape[1], maps.shape[2]), np.float32)
+    """Take each block of rows through both axes, so that nothing of a map's size lies in between."""
+    weights, spans, height = matrices.vertical
+    strip = np.empty((REGISTERS, maps.shape[2]), np.float32)
     for index in range(len(maps)):
-        apply_vertical(matrices.vertical, maps[index], between)
-        apply_horizontal(matrices.horizontal, between, out[index])
+        source = maps[index]
+        for block in range(len(spans)):
+            first, count = spans[block, 0], spans[block, 1]
+            for x in range(0, source.shape[1], LANES):
+                sums = vertical_tile(weights, block, first, count, source, x)
+                for i in range(REGISTERS):
+                    store(strip, (i, x), sums[i])
+            top = block * REGISTERS
+            _rows_horizontal(matrices.horizontal, strip, 0, out[index], top, min(REGISTERS, height - top))
 
 
 @kernel_part
 def vertical_tile(weights: Floats, block: int, first: int, count: int, source: Floats, x: int) -> Lanes:
     """Return the registers that hold one block's rows of A·source, from column `x` onwards."""
     sums = registers()
+    # The processor cannot foresee a walk down many rows.
+    ahead = np.intp(source.ctypes.data) + x * source.itemsize + _AHEAD_BYTES
     for tap in range(count):
+        prefetch(ahead + (first + tap) * source.strides[0])
         row = load(source, (first + tap, x))
         for i in range(REGISTERS):
             sums[i] += load_one(weights, (block, tap, i)) * row
@@ -88,15 +106,20 @@ def apply_vertical(matrix: Blocks, source: Floats, out: Floats) -> None:
 @kernel
 def apply_horizontal(matrix: Blocks, source: Floats, out: Floats) -> None:
     """Set `out` to source·Bᵀ."""
-    weights, spans, _ = matrix
-    last = len(source) - 1
     for top in range(0, len(source), REGISTERS):
-        for block in range(len(spans)):
-            first, count = spans[block, 0], spans[block, 1]
-            sums = registers()
-            for tap in range(count):
-                column = load(weights, (block, tap, 0))
-                for i in range(REGISTERS):
-                    sums[i] += load_one(source, (min(top + i, last), first + tap)) * column
+        _rows_horizontal(matrix, source, top, out, top, min(REGISTERS, len(source) - top))
+
+
+@kernel_part
+def _rows_horizontal(matrix: Blocks, source: Floats, top: int, out: Floats, out_top: int, rows: int) -> None:
+    """Multiply up to `REGISTERS` rows by Bᵀ."""
+    weights, spans, _ = matrix
+    for block in range(len(spans)):
+        first, count, twin = spans[block, 0], spans[block, 1], spans[block, 2]
+        sums = registers()
+        for tap in range(count):
+            column = load(weights, (twin, tap, 0))
             for i in range(REGISTERS):
-                store(out, (min(top + i, last), block * LANES), sums[i])
+                sums[i] += load_one(source, (top + min(i, rows - 1), first + tap)) * column
+        for i in range(REGISTERS):
+            store(out, (out_top + min(i, rows - 1), block * LANES), sums[i])

@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 
 from saliency_ros.arrays import Floats, Rgb, Shape, read_only
-from saliency_ros.imaging.banded import Band, weighted_mean
+from saliency_ros.imaging.banded import Band, Indices, weighted_mean
 from saliency_ros.imaging.blocks import Blocks, Separable, apply_horizontal
 from saliency_ros.imaging.lanes import (
     LANES,
+    REGISTERS,
     Lanes,
     kernel_part,
-    load,
     load_one,
     load_pixels,
     registers,
@@ -22,8 +22,7 @@ from saliency_ros.imaging.prefetch import prefetch
 
 FIRST_LEVEL = 2
 
-_ROWS = 4  # of level 2, made together, so that each pixel is read only twice
-_PREFETCH_BYTES = 16 * 3 * LANES // 30  # a block reads about 30 rows, of which 16 are new
+_ROWS = REGISTERS // 2  # of level 2, made together, so that each pixel is read only twice
 _MAX_ASPECT = 4
 
 
@@ -74,6 +73,19 @@ def enlarged_to(rgb: Rgb, min_side: int) -> Rgb:
 
 
 @kernel_part
+def _next_rows(rgb: Rgb, spans: Indices, block: int) -> tuple[int, int]:
+    """Return the address of the rows that the next block adds, and their bytes for each load of this one.
+
+    The processor cannot foresee a walk down many rows, so each step of it asks for a bit of them.
+    """
+    following = min(block + 1, len(spans) - 1)
+    end = spans[following, 0] + spans[following, 1]
+    start = min(max(spans[block, 0] + spans[block, 1], spans[following, 0]), end)
+    pace = -((start - end) * 3 * LANES // spans[block, 1])
+    return np.intp(rgb.ctypes.data) + start * rgb.strides[0], pace
+
+
+@kernel_part
 def reduce_picture(
     rgb: Rgb, step: Separable, planes_of: Callable[..., tuple[Lanes, ...]], parameter: float, out: Floats
 ) -> None:
@@ -82,16 +94,16 @@ def reduce_picture(
     The planes are summed down the columns as they leave the registers. To be called from a kernel.
     """
     weights, spans, height = step.vertical
-    strips = np.empty((2, 2 * _ROWS, rgb.shape[1]), np.float32)  # two planes fill one horizontal pass
-    reduced = np.empty((2 * _ROWS, out.shape[2]), np.float32)
+    strips = np.empty((4, REGISTERS, rgb.shape[1]), np.float32)  # two blocks fill one horizontal pass
     for block in range(len(spans)):
         first, count = spans[block, 0], spans[block, 1]
-        # The processor cannot foresee a walk down 30 rows, so each step asks for a bit of the next rows.
-        ahead = np.intp(rgb.ctypes.data) + (first + count) * rgb.strides[0]
+        top, row = block // 2 * REGISTERS, block % 2 * _ROWS
+        ahead, pace = _next_rows(rgb, spans, block)
         for x in range(0, rgb.shape[1], LANES):
             front, back = registers(), registers()
             for tap in range(count):
-                prefetch(ahead + (x // LANES * count + tap) * _PREFETCH_BYTES)
+                prefetch(ahead)
+                ahead += pace
                 red, green, blue = load_pixels(rgb, (first + tap, x, 0))
                 planes = planes_of(red, green, blue, parameter)
                 for i in range(_ROWS):
@@ -101,12 +113,13 @@ def reduce_picture(
                     back[i] += weight * planes[2]
                     if len(planes) == 4:
                         back[_ROWS + i] += weight * planes[-1]
-            for i in range(2 * _ROWS):
-                store(strips, (0, i, x), front[i])
-                store(strips, (1, i, x), back[i])
-        for plane in range(len(out)):
-            if plane % 2 == 0:
-                apply_horizontal(step.horizontal, strips[plane // 2], reduced)
-            for i in range(min(_ROWS, height - block * _ROWS)):
-                for x in range(0, out.shape[2], LANES):
-                    store(out, (plane, block * _ROWS + i, x), load(reduced, (plane % 2 * _ROWS + i, x)))
+            for i in range(_ROWS):
+                store(strips, (0, row + i, x), front[i])
+                store(strips, (1, row + i, x), front[_ROWS + i])
+                store(strips, (2, row + i, x), back[i])
+                if len(out) == 4:
+                    store(strips, (3, row + i, x), back[_ROWS + i])
+        if row or block == len(spans) - 1:
+            rows = min(REGISTERS, height - top)
+            for plane in range(len(out)):
+                apply_horizontal(step.horizontal, strips[plane, :rows], out[plane, top : top + rows])

@@ -1,6 +1,7 @@
 """Spectral Residual saliency: what stands out from the smooth trend of the log spectrum."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from saliency_ros.arrays import Floats, Map, Rgb
 from saliency_ros.imaging.bilinear import resize_map
 from saliency_ros.imaging.bilinear_bytes import sample_grey
+from saliency_ros.imaging.extremes import largest
 from saliency_ros.imaging.kernel import strict_kernel
 from saliency_ros.models.base import Model
 from saliency_ros.settings import setting
@@ -30,18 +32,21 @@ class SpectralResidual(Model):
 
     def compute(self, rgb: Rgb) -> Map:
         grey = sample_grey(rgb, (self.size_px, self.size_px))
-        darkest, brightest, _, _ = cv2.minMaxLoc(grey)
-        if darkest == brightest:
+        pairs = np.empty((*grey.shape, 2), np.float32)
+        if not _set_real_parts(grey.reshape(-1), pairs.reshape(-1)):
             return np.zeros(rgb.shape[:2], np.float32)
         # OpenCV's complex transform is faster than its real one with the mirrored half filled in.
-        pairs = grey.astype(np.complex64)[..., None].view(np.float32)
         spectrum = np.asarray(cv2.dft(pairs), np.float32)
         _remove_trend(spectrum, self.trend_radius)
         # Mirroring in the trend spoils the conjugate symmetry, so the inverse is complex.
         response = _magnitude(np.asarray(cv2.idft(spectrum), np.float32))
-        taps = 2 * self.blur_radius_px + 1
-        smooth = np.asarray(cv2.GaussianBlur(response, (taps, taps), self.blur_sigma_px), np.float32)
-        return resize_map(np.square(smooth / smooth.max()), (rgb.shape[0], rgb.shape[1]))
+        smooth = np.asarray(cv2.sepFilter2D(response, -1, self._taps, self._taps), np.float32)
+        _square_shares(smooth.reshape(-1))
+        return resize_map(smooth, (rgb.shape[0], rgb.shape[1]))
+
+    @cached_property
+    def _taps(self) -> Floats:
+        return np.asarray(cv2.getGaussianKernel(2 * self.blur_radius_px + 1, self.blur_sigma_px), np.float32)
 
 
 def _remove_trend(spectrum: Floats, radius: int) -> None:
@@ -52,9 +57,32 @@ def _remove_trend(spectrum: Floats, radius: int) -> None:
     _set_amplitude(spectrum.reshape(-1), amplitude.reshape(-1), np.exp(log_amplitude - trend).reshape(-1))
 
 
+@strict_kernel
+def _set_real_parts(values: Floats, pairs: Floats) -> bool:
+    """Copy values into interleaved complex numbers, and tell whether they vary."""
+    first, varies = values[0], False
+    for i in range(len(values)):
+        pairs[2 * i], pairs[2 * i + 1] = values[i], 0
+        varies |= values[i] != first
+    return varies
+
+
+@strict_kernel
 def _magnitude(pairs: Floats) -> Floats:
-    magnitude: Floats = np.abs(pairs.view(np.complex64)[..., 0])
+    magnitude = np.empty(pairs.shape[:2], np.float32)
+    parts, lengths = pairs.reshape(-1), magnitude.reshape(-1)
+    for i in range(len(lengths)):
+        lengths[i] = np.sqrt(parts[2 * i] * parts[2 * i] + parts[2 * i + 1] * parts[2 * i + 1])
     return magnitude
+
+
+@strict_kernel
+def _square_shares(values: Floats) -> None:
+    """Replace each value by the square of its share of the largest."""
+    top = largest(values)
+    for i in range(len(values)):
+        share = values[i] / top
+        values[i] = share * share
 
 
 @strict_kernel

@@ -4,7 +4,7 @@ import pytest
 
 from saliency_ros.imaging.bilinear_bytes import resize_bytes, sample_grey
 
-SHAPES = [(375, 1242), (64, 64), (128, 128), (1, 2), (1, 5000), (700, 2), (30, 100)]
+SHAPES = [(375, 1242), (64, 64), (128, 128), (1, 1), (1, 2), (1, 5000), (700, 2), (30, 100)]
 
 
 @pytest.mark.parametrize("shape", SHAPES)

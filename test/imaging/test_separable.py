@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-
 from saliency_ros.imaging.separable import make_mix, mix_bytes
 
 

@@ -14,7 +14,7 @@ from saliency_ros.arrays import Floats
 from saliency_ros.imaging.banded import Indices
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import LANES, Lanes, kernel_part, load, load_one, store
-from saliency_ros.models.aws.tile_transpose import transpose_tile
+from saliency_ros.imaging.tile_transpose import transpose_tile
 
 _Complex: TypeAlias = tuple[Lanes, Lanes]
 

@@ -5,12 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from saliency_ros.arrays import Floats, Map, Rgb, Shape
+from saliency_ros.arrays import Map, Rgb, Shape
 from saliency_ros.imaging.area import resize_area
 from saliency_ros.imaging.banded import Band, bell, neighbours, round_half_up
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.cubic import cubic, enlarge_and_stretch
 from saliency_ros.imaging.decorrelate import principal_channels
+from saliency_ros.imaging.extremes import stretched_sum
 from saliency_ros.models.aws.hotelling import add_hotelling
 from saliency_ros.models.aws.log_gabor import LogGabor, Sampling
 from saliency_ros.models.base import Model
@@ -50,11 +51,14 @@ class Aws(Model):
     def compute(self, rgb: Rgb) -> Map:
         plan = _plan(self, rgb.shape[:2])
         planes = principal_channels(resize_area(rgb, plan.working).transpose(2, 0, 1))
+        if not planes:
+            return np.zeros(rgb.shape[:2], np.float32)
         rarity = np.zeros((len(planes), *plan.grid), np.float32)
         for plane, scales, total in zip(planes, _SCALES, rarity, strict=False):
             for energies in plan.filters.energies(plane.astype(np.float32), scales):
                 add_hotelling(energies, total.reshape(-1))
-        return enlarge_and_stretch(_fuse(plan.smooth(rarity), self.colour_weight), plan.enlarge)
+        weights = (1, self.colour_weight, self.colour_weight)[: len(planes)]
+        return enlarge_and_stretch(stretched_sum(plan.smooth(rarity), weights), plan.enlarge)
 
 
 class _Plan:
@@ -98,13 +102,3 @@ def _blur_within_rim(axis: Sampling, rim_px: int, sigma_px: float) -> Band:
     sources = neighbours(axis.nodes, radius)
     share = np.minimum(sources + 1, axis.nodes - rim) - np.maximum(sources, rim)
     return Band(np.clip(sources, 0, axis.nodes - 1), bell(sigma, radius) * np.maximum(share, 0))
-
-
-def _fuse(maps: Floats, colour_weight: float) -> Floats:
-    """Stretch each plane's map to [0, 1], and add them up."""
-    fused = np.zeros(maps.shape[1:], np.float32)
-    for plane, weight in zip(maps, (1, colour_weight, colour_weight), strict=False):
-        low, high = plane.min(), plane.max()
-        if high > low:
-            fused += (plane - low) * np.float32(weight / (high - low))
-    return fused

@@ -25,24 +25,42 @@ def sum_dilated_maps(lows: Levels, highs: Levels, radius: int) -> Floats:
         highs: Of the same shape, and nowhere less than `lows`.
         radius: The dilation is by a square of side 2 · radius + 1, clipped to the picture.
     """
-    height, pictures, width = highs.shape
+    height, _, width = highs.shape
     # With a margin around it, a picture can be treated as one long row.
-    pitch = width + 2 * radius
-    words, spare = np.empty((2, (height + 2 * radius) * pitch + _NIBBLE_MAX), np.uint32)
-    sums = np.empty((3, 1 << _FIELD_BITS), np.float32)
-    total = np.zeros((height, pitch), np.float32)
-    for first in range(0, int(highs.max()), _BITS):
-        for picture in range(pictures):
-            words.fill(0)
-            _pack(lows, highs, picture, first, words[radius * pitch + radius :], pitch)
-            dilated = _dilate(words, spare, radius, pitch)
-            dilated[: total.size].reshape(height, pitch)[:, width:] = 0
-            dilated[total.size :] = 0
-            _tabulate(_unit_weights(dilated), sums)
-            _add_maps(dilated, sums, total.reshape(-1))
+    total = np.zeros((height, width + 2 * radius), np.float32)
+    _add_dilated_maps(lows, highs, int(highs.max()), radius, total)
     return total[:, :width]
 
 
+@kernel
+def _add_dilated_maps(lows: Levels, highs: Levels, thresholds: int, radius: int, total: Floats) -> None:
+    height, pictures, width = highs.shape
+    pitch = total.shape[1]
+    words = np.empty((height + 2 * radius) * pitch + _NIBBLE_MAX, np.uint32)
+    spare = np.empty_like(words)
+    sums = np.empty((3, 1 << _FIELD_BITS), np.float32)
+    for first in range(0, thresholds, _BITS):
+        for picture in range(pictures):
+            corner = radius * pitch + radius
+            _pack(lows, highs, picture, first, words[corner:], pitch)
+            _clear_around(words, corner, height, width, pitch)
+            dilated = _dilate(words, spare, radius, pitch)
+            _clear_around(dilated, 0, height, width, pitch)
+            _tabulate(_unit_weights(dilated), sums)
+            _add_maps(dilated, sums, total.reshape(-1))
+
+
+@kernel
+def _clear_around(words: Words, corner: int, height: int, width: int, pitch: int) -> None:
+    """Zero all but the picture that begins at `corner`."""
+    words[:corner] = 0
+    for y in range(height):
+        for x in range(width, pitch):
+            words[np.uint64(corner + y * pitch + x)] = 0
+    words[corner + height * pitch :] = 0
+
+
+@kernel
 def _dilate(words: Words, spare: Words, radius: int, pitch: int) -> Words:
     """OR each word with the square below and right of it, tripling the side in each pass.
 
@@ -58,12 +76,13 @@ def _dilate(words: Words, spare: Words, radius: int, pitch: int) -> Words:
     return words
 
 
+@kernel
 def _unit_weights(words: Words) -> Floats:
     """Return 1/√n for each map of n pixels. The last few words must be 0, since they may go uncounted."""
     slabs = words[: len(words) // _NIBBLE_MAX * _NIBBLE_MAX].reshape(_NIBBLE_MAX, -1)
     weights = np.empty(_BITS, np.float32)
     tallies = np.empty((4, slabs.shape[1]), np.uint32)
-    _tally(slabs, *tallies)
+    _tally(slabs, tallies[0], tallies[1], tallies[2], tallies[3])
     _weigh(tallies, weights)
     return weights
 

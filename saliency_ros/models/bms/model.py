@@ -8,13 +8,15 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from saliency_ros.arrays import Floats, Map, Rgb
+from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.area import resize_area
+from saliency_ros.imaging.banded import Band, bell, neighbours
 from saliency_ros.imaging.bilinear_bytes import resize_bytes
+from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.decorrelate import principal_channels, stretch_to_bytes
 from saliency_ros.imaging.kernel import strict_kernel
 from saliency_ros.imaging.lab import lab_planes
-from saliency_ros.imaging.separable import Mix, make_mix, mix_bytes
+from saliency_ros.imaging.resample import to_byte
 from saliency_ros.models.base import Model
 from saliency_ros.models.bms.bit_planes import sum_dilated_maps
 from saliency_ros.models.bms.surrounded import Levels, escape_levels
@@ -60,19 +62,23 @@ class BooleanMap(Model):
     def _smooth(self, attention: Floats) -> NDArray[np.uint8]:
         side = 2 * self.spread_radius_px + 1
         spread = cv2.dilate(stretch_to_bytes(attention), np.ones((side, side), np.uint8))
-        down, across = (_gaussian(length, self.blur_sigma_px) for length in attention.shape)
-        return mix_bytes(np.asarray(spread, np.uint8), down, across)
+        blurred = _blur(attention.shape, self.blur_sigma_px)(spread.astype(np.float32)[None])
+        smooth = np.empty(attention.shape, np.uint8)
+        _round(blurred.reshape(-1), smooth.reshape(-1))
+        return smooth
 
 
 @lru_cache(maxsize=16)
-def _gaussian(length: int, sigma: float) -> Mix:
+def _blur(shape: Shape, sigma: float) -> Separable:
+    return Separable.of(*(_gaussian(length, sigma) for length in shape))
+
+
+def _gaussian(length: int, sigma: float) -> Band:
     """Return older OpenCV's taps: whole 256ths, whatever their sum. Single precision adds them exactly."""
     radius = round(2 * sigma)
-    offsets = np.arange(-radius, radius + 1)
-    bell = np.exp(-0.5 * (offsets / sigma) ** 2)
-    mirrored = np.pad(np.arange(length), radius, mode="reflect")
-    sources = mirrored[np.arange(length)[:, None] + radius + offsets]
-    return make_mix(sources, np.broadcast_to(np.rint(256 * bell / bell.sum()) / 256, sources.shape))
+    taps = bell(sigma, radius)
+    sources = np.pad(np.arange(length), radius, mode="reflect")[neighbours(length, radius) + radius]
+    return Band(sources, np.broadcast_to(np.rint(256 * taps / taps.sum()) / 256, sources.shape))
 
 
 def _threshold_levels(channels: list[NDArray[np.uint8]], step: int) -> Levels:
@@ -95,6 +101,12 @@ def _count_thresholds_under(
     """The thresholds are least + k · step for k = 0, 1, 2, ..."""
     for i in range(len(values)):
         counts[i] = np.int32(np.ceil((np.float32(values[i]) - least) / step))
+
+
+@strict_kernel
+def _round(values: Floats, rounded: NDArray[np.uint8]) -> None:
+    for i in range(len(values)):
+        rounded[i] = to_byte(values[i])
 
 
 @strict_kernel

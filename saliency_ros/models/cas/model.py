@@ -10,7 +10,8 @@ from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import round_half_up
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.cubic import cubic, enlarge_and_stretch
-from saliency_ros.imaging.separable import make_mix, mix_bytes
+from saliency_ros.imaging.pyramid import picture_step
+from saliency_ros.imaging.resample import resample
 from saliency_ros.models.base import Model
 from saliency_ros.models.cas.focus_distance import distance_to
 from saliency_ros.models.cas.lab_d50 import lab_d50
@@ -46,7 +47,7 @@ class ContextAware(Model):
 
     def compute(self, rgb: Rgb) -> Map:
         plan = _plan(self, rgb.shape[:2])
-        lab = _centred(lab_d50(mix_bytes(rgb, *plan.shrink)))
+        lab = _centred(lab_d50(resample(rgb, plan.shrink)))
         total = np.zeros(lab.shape[1:], np.float32)
         for scale in plan.scales:
             distinctness = _distinctness(scale.patches(lab), self.position_weight)
@@ -80,7 +81,7 @@ class _Plan:
     def __init__(self, model: ContextAware, frame: Shape) -> None:
         height, width = (max(round_half_up(model.size_px * side / max(frame)), 1) for side in frame)
         working = height, width
-        self.shrink = [make_mix(band.sources, band.weights) for band in map(triangle, frame, working)]
+        self.shrink = picture_step(*map(triangle, frame, working))
         self.scales = [_Scale(model, working, factor) for factor in _SCALES]
         self.enlarge = Separable.of(*map(cubic, working, frame))
 

@@ -74,7 +74,7 @@ def _foveate(sharp: Floats, blurs: tuple[Separable, ...], levels: Floats, runs: 
             out[band * REGISTERS : (band + 1) * REGISTERS].fill(0)
         vertical, (weights, spans, width) = blurs[level]
         _blur_band(vertical, band, sharp, spans[first, 0], spans[end - 1, 0] + spans[end - 1, 1], strip)
-        apply_horizontal(Blocks(weights[first:end], spans[first:end], width), strip, blurred)
+        apply_horizontal(Blocks(weights, spans[first:end], width), strip, blurred)
         _add_level(blurred, level, levels, band * REGISTERS, first * LANES, end * LANES, out)
 
 

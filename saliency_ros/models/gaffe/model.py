@@ -10,6 +10,7 @@ from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import Band, diagonal
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.cubic import cubic, enlarge_and_stretch
+from saliency_ros.imaging.extremes import stretched_sum
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.models.base import Model
 from saliency_ros.models.gaffe.foveation import Foveation
@@ -51,7 +52,7 @@ class Gaffe(Model):
 
     def compute(self, rgb: Rgb) -> Map:
         plan = _plan(self, rgb.shape[:2])
-        return enlarge_and_stretch(_fuse(_features(rgb, plan)), plan.finish)
+        return enlarge_and_stretch(stretched_sum(_features(rgb, plan), _WEIGHTS, _ROUNDING), plan.finish)
 
 
 class _Plan:
@@ -91,16 +92,6 @@ def _features(rgb: Rgb, plan: _Plan) -> tuple[Floats, ...]:
     peaks = plan.band_pass_peak(luminance), plan.band_pass_peak(gradient)
     mean, deviation = plan.moments(luminance)
     return mean, deviation / (mean + np.float32(_DARK)), *peaks
-
-
-def _fuse(features: tuple[Floats, ...]) -> Floats:
-    """Return the weighted sum of the features, each stretched to [0, 1]."""
-    fused = np.zeros_like(features[0])
-    for weight, feature in zip(_WEIGHTS, features, strict=True):
-        low, high = feature.min(), feature.max()
-        if high - low > _ROUNDING:
-            fused += (feature - low) * np.float32(weight / (high - low))
-    return fused
 
 
 @kernel

@@ -7,29 +7,53 @@ import numpy as np
 
 from saliency_ros.arrays import Floats, Shape
 from saliency_ros.imaging.banded import bell, neighbours, weighted_mean
-from saliency_ros.imaging.blocks import Separable, apply_horizontal, apply_vertical
+from saliency_ros.imaging.blocks import Separable
+from saliency_ros.imaging.extremes import largest
 from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, filled, lane_max, load, maximum, store
+from saliency_ros.imaging.lanes import LANES, load, maximum, store
+from saliency_ros.models.itti_koch.sliding import MAX_RADIUS_SIGMAS, Sliding, slide_and_transpose
 
+_MIN_SLIDING_RADIUS = 20  # below it, the plain sum of the taps is faster
+_BATCH_VALUES = 1 << 15  # of the maps that go through the rounds together, and should stay in cache
 _REACH = math.sqrt(2 * math.log(100))  # deviations at which a Gaussian has fallen to 1 %
 _MAX_GAIN = 5.0  # a kernel far narrower than a sample adds up to more, and would overflow in a few rounds
+
+
+class _WideFilter(NamedTuple):
+    """A `Separable` for long kernels."""
+
+    vertical: Sliding
+    horizontal: Sliding
+
+    def __call__(self, maps: Floats, out: Floats | None = None) -> Floats:
+        out = np.empty_like(maps) if out is None else out
+        between = np.empty((maps.shape[2], maps.shape[1]), np.float32)
+        for source, target in zip(maps, out, strict=True):
+            slide_and_transpose(self.vertical, source, between)
+            slide_and_transpose(self.horizontal, between, target)
+        return out
 
 
 class Competition(NamedTuple):
     """Rounds of M ↦ max(0, M + excitation(M) − inhibition(M) − bias · max M)."""
 
-    excitation: Separable
-    inhibition: Separable
+    excitation: Separable | _WideFilter
+    inhibition: Separable | _WideFilter
     bias: float
     rounds: int
 
     def __call__(self, maps: Floats) -> Floats:
         """Run the rounds in place on each of a stack of non-negative maps, and return the stack."""
-        _compete(self.excitation, self.inhibition, self.bias, self.rounds, maps)
+        count = max(_BATCH_VALUES // maps[0].size, 1)
+        for start in range(0, len(maps), count):
+            batch = maps[start : start + count]
+            excited, inhibited = np.empty_like(batch), np.empty_like(batch)
+            for _ in range(self.rounds):
+                _update(batch, self.excitation(batch, excited), self.inhibition(batch, inhibited), self.bias)
         return maps
 
 
-def lateral_filter(shape: Shape, gain: float, sigma: float) -> Separable:
+def lateral_filter(shape: Shape, gain: float, sigma: float) -> Separable | _WideFilter:
     """Return a Gaussian of area `gain` along each axis, with `sigma` as a share of the longer side.
 
     It is cut to fit into the shorter side and, as in the authors' program, not scaled up again.
@@ -40,30 +64,21 @@ def lateral_filter(shape: Shape, gain: float, sigma: float) -> Separable:
         radius = min(radius, limit)
     taps = bell(sigma_px, radius)
     total = min(gain * taps.sum() / (sigma_px * math.sqrt(2 * math.pi)), _MAX_GAIN)
-    return Separable.of(*(weighted_mean(neighbours(side, radius), taps, side, total=total) for side in shape))
+    bands = [weighted_mean(neighbours(side, radius), taps, side, total=total) for side in shape]
+    if _MIN_SLIDING_RADIUS <= radius <= MAX_RADIUS_SIGMAS * sigma_px:
+        return _WideFilter(*(Sliding.of(band, sigma_px) for band in bands))
+    return Separable.of(*bands)
 
 
 @kernel
-def _compete(excitation: Separable, inhibition: Separable, bias: float, rounds: int, maps: Floats) -> None:
-    _, height, width = maps.shape
-    scratch = np.empty((3, height, width), np.float32)
-    between, excited, inhibited = scratch[0], scratch[1], scratch[2]
+def _update(maps: Floats, excited: Floats, inhibited: Floats, bias: float) -> None:
+    current, plus, minus = (
+        maps.reshape(len(maps), -1),
+        excited.reshape(len(maps), -1),
+        inhibited.reshape(len(maps), -1),
+    )
     for index in range(len(maps)):
-        current = maps[index]
-        for _ in range(rounds):
-            apply_vertical(excitation.vertical, current, between)
-            apply_horizontal(excitation.horizontal, between, excited)
-            apply_vertical(inhibition.vertical, current, between)
-            apply_horizontal(inhibition.horizontal, between, inhibited)
-            _update(current.reshape(-1), excited.reshape(-1), inhibited.reshape(-1), bias)
-
-
-@kernel
-def _update(current: Floats, excited: Floats, inhibited: Floats, bias: float) -> None:
-    peaks = filled(0)
-    for i in range(0, len(current), LANES):
-        peaks = maximum(peaks, load(current, (i,)))
-    drop = bias * lane_max(peaks)
-    for i in range(0, len(current), LANES):
-        balance = load(current, (i,)) + load(excited, (i,)) - load(inhibited, (i,)) - drop
-        store(current, (i,), maximum(balance, 0))
+        drop = bias * largest(current[index])
+        for i in range(0, current.shape[1], LANES):
+            at = index, i
+            store(current, at, maximum(load(current, at) + load(plus, at) - load(minus, at) - drop, 0))

@@ -5,20 +5,38 @@ import math
 import numpy as np
 
 from saliency_ros.arrays import Floats, Mask
+from saliency_ros.imaging.extremes import largest
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import LANES, lane_max, load, maximum, store
 
+_BAND = 8  # rows that are passed over together where they are low
 _FAINT = 0.05  # a map that stays below this weighs nothing
 
 
 def uniqueness(maps: Floats) -> Floats:
     """Return 1 / √m for each of a stack of maps, with m its peaks above half its largest value."""
-    tops = maps.max(axis=(1, 2))
-    weights = [
-        1 / math.sqrt(count_peaks(plane, top / 2)) if top >= _FAINT else 0
-        for plane, top in zip(maps, tops.tolist(), strict=True)
-    ]
-    return np.array(weights, np.float32)
+    return np.array([_weight(plane) for plane in maps], np.float32)
+
+
+@kernel
+def _weight(plane: Floats) -> float:
+    tops = column_tops(plane)
+    top = largest(tops.reshape(-1))
+    return 1 / math.sqrt(count_peaks(plane, tops, top / 2)) if top >= _FAINT else 0.0
+
+
+@kernel
+def column_tops(plane: Floats) -> Floats:
+    """Return the largest value of each column in each band of rows."""
+    height, width = plane.shape
+    tops = np.empty((-(-height // _BAND), width), np.float32)
+    for band in range(len(tops)):
+        for x in range(0, width, LANES):
+            top = load(plane, (band * _BAND, x))
+            for row in range(1, _BAND):
+                top = maximum(top, load(plane, (min(band * _BAND + row, height - 1), x)))
+            store(tops, (band, x), top)
+    return tops
 
 
 def mean_by_uniqueness(maps: Floats, out: Floats) -> None:
@@ -37,14 +55,20 @@ def _weighted_sum(maps: Floats, weights: Floats, out: Floats) -> None:
 
 
 @kernel
-def count_peaks(plane: Floats, floor: float) -> int:
-    """Count the local maxima above `floor`, which is positive, among 8 neighbours. A plateau counts once."""
+def count_peaks(plane: Floats, tops: Floats, floor: float) -> int:
+    """Count the local maxima above `floor`, which is positive, among 8 neighbours. A plateau counts once.
+
+    `tops` comes from `column_tops`.
+    """
     height, width = plane.shape
     seen = np.zeros((height, width), np.bool_)
     peaks = 0
-    for y in range(height):
-        above, below = max(y - 1, 0), min(y + 1, height - 1)
-        for left in range(0, width, LANES):
+    for band, tile in np.ndindex(len(tops), -(-width // LANES)):
+        left = tile * LANES
+        if lane_max(load(tops, (band, left))) <= floor:
+            continue
+        for y in range(band * _BAND, min((band + 1) * _BAND, height)):
+            above, below = max(y - 1, 0), min(y + 1, height - 1)
             here = load(plane, (y, left))
             rivals = maximum(maximum(load(plane, (above, left)), load(plane, (below, left))), floor)
             if 0 < left < width - 1:

@@ -13,7 +13,10 @@ def plain_filter(values, gain, sigma, radius):
     return ndimage.correlate(values, kernel, mode="constant") * kernel.sum() / inside
 
 
-@pytest.mark.parametrize(("shape", "radii"), [((23, 77), (4, 10)), ((40, 30), (2, 14)), ((3, 20), (1, 15))])
+@pytest.mark.parametrize(
+    ("shape", "radii"),
+    [((23, 77), (4, 10)), ((40, 30), (2, 14)), ((3, 20), (1, 15)), ((45, 83), (5, 21)), ((70, 69), (4, 33))],
+)
 def test_matches_the_plain_rounds(shape, radii):
     maps = 10 * np.random.default_rng(0).random((3, *shape), np.float32) ** 8
     compete = Competition(lateral_filter(shape, 0.5, 0.02), lateral_filter(shape, 1.5, 0.25), 0.02, 3)

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from saliency_ros.models.vocus.uniqueness import count_peaks, mean_by_uniqueness, uniqueness
+from saliency_ros.models.vocus.uniqueness import column_tops, count_peaks, mean_by_uniqueness, uniqueness
 
 
 def summits(plane, floor):
@@ -18,7 +18,7 @@ def summits(plane, floor):
 @pytest.mark.parametrize("shape", [(1, 1), (1, 40), (40, 1), (16, 16), (21, 49)])
 def test_counts_each_plateau_with_nothing_higher_beside_it_once(shape, levels):
     plane = np.random.default_rng(levels).integers(0, levels, shape).astype(np.float32)
-    assert count_peaks(plane, 1.0) == summits(plane, 1)
+    assert count_peaks(plane, column_tops(plane), 1.0) == summits(plane, 1)
 
 
 def test_weights_fall_with_the_strong_peaks_and_vanish_for_a_faint_map():
