@@ -55,6 +55,18 @@ def smoothing(taps: Doubles, length: int) -> Band:
     return Band(sources, np.broadcast_to(taps / taps.sum(), sources.shape))
 
 
+def centres(inputs: int, outputs: int) -> Doubles:
+    """Return where the outputs of a resizing lie, in input samples."""
+    return (np.arange(outputs, dtype=np.float64) + 0.5) * inputs / outputs - 0.5
+
+
+def mirrored(indices: Indices, length: int) -> Indices:
+    """Fold indices into an axis, as in a mirror that repeats the edge sample."""
+    folded = indices % (2 * length)
+    inside: Indices = np.minimum(folded, 2 * length - 1 - folded)
+    return inside
+
+
 def neighbours(length: int, radius: int) -> Indices:
     """Return, for each sample of an axis, the indices up to `radius` away, inside the axis or not."""
     return np.add.outer(np.arange(length), np.arange(-radius, radius + 1))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, Map, Shape, read_only
+from saliency_ros.imaging.banded import centres
 from saliency_ros.imaging.kernel import strict_kernel
 from saliency_ros.imaging.lanes import LANES, Lanes, kernel_part, load, load_one, store
 
@@ -30,7 +31,7 @@ def resize_map(small: Map, shape: Shape) -> Map:
 
 @lru_cache(maxsize=32)
 def _taps(length: int, new_length: int) -> _Taps:
-    positions = np.clip((np.arange(new_length) + 0.5) * (length / new_length) - 0.5, 0, length - 1)
+    positions = np.clip(centres(length, new_length), 0, length - 1)
     before = positions.astype(np.uint32)
     after = np.minimum(before + 1, length - 1).astype(np.uint32)
     return _Taps(read_only(before), read_only(after), read_only((positions - before).astype(np.float32)))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from saliency_ros.arrays import Floats, Map
-from saliency_ros.imaging.banded import Band
+from saliency_ros.imaging.banded import Band, centres, mirrored
 from saliency_ros.imaging.blocks import Blocks, Separable, apply_horizontal, vertical_tile
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import LANES, REGISTERS, filled, lane_max, lane_min, maximum, minimum, store
@@ -17,12 +17,11 @@ def cubic(inputs: int, outputs: int) -> Band:
     OpenCV's cubic mode has a = −0.75 and never widens.
     """
     widening = max(inputs / outputs, 1)
-    centres = (np.arange(outputs)[:, None] + 0.5) * inputs / outputs - 0.5
-    sources = np.floor(centres - 2 * widening).astype(np.intp) + 1 + np.arange(int(np.ceil(4 * widening)))
-    t = np.minimum(np.abs(centres - sources) / widening, 2)
+    middles = centres(inputs, outputs)[:, None]
+    sources = np.floor(middles - 2 * widening).astype(np.intp) + 1 + np.arange(int(np.ceil(4 * widening)))
+    t = np.minimum(np.abs(middles - sources) / widening, 2)
     weights = np.where(t <= 1, (1.5 * t - 2.5) * t**2 + 1, ((2.5 - 0.5 * t) * t - 4) * t + 2)
-    folded = sources % (2 * inputs)
-    return Band(np.minimum(folded, 2 * inputs - 1 - folded), weights / weights.sum(axis=1, keepdims=True))
+    return Band(mirrored(sources, inputs), weights / weights.sum(axis=1, keepdims=True))
 
 
 def enlarge_and_stretch(small: Floats, enlargement: Separable) -> Map:

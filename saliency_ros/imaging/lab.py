@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Rgb, read_only
+from saliency_ros.imaging.banded import Doubles
 from saliency_ros.imaging.kernel import kernel
 
 # OpenCV's fixed point: the value of 1 for linear light, for the matrix, and for Lab's function f.
@@ -19,11 +20,10 @@ _L_SCALE = round(116 * 2.55)
 _L_OFFSET = round(16 * 2.55 * 2**_F_BITS)
 
 
-def _light_table() -> NDArray[np.uint16]:
-    """The sRGB transfer curve."""
+def linear_light() -> Doubles:
+    """Return the light, from 0 to 1, of each 8-bit sRGB code."""
     coded = np.arange(256) / 255
-    light = np.where(coded <= 0.04045, coded / 12.92, ((coded + 0.055) / 1.055) ** 2.4)
-    return read_only(np.rint(light * _LIGHT_ONE).astype(np.uint16))
+    return np.where(coded <= 0.04045, coded / 12.92, ((coded + 0.055) / 1.055) ** 2.4)
 
 
 def _f_table() -> NDArray[np.uint16]:
@@ -34,7 +34,7 @@ def _f_table() -> NDArray[np.uint16]:
     return read_only(np.rint(f.astype(np.float32) * 2**_F_BITS).astype(np.uint16))
 
 
-_LIGHT, _F = _light_table(), _f_table()
+_LIGHT, _F = read_only(np.rint(linear_light() * _LIGHT_ONE).astype(np.uint16)), _f_table()
 _MATRIX = np.rint(_SRGB_TO_XYZ / _D65_WHITE * 2**_MATRIX_BITS).astype(np.uint16)  # each row sums to 1
 
 

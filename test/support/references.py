@@ -12,3 +12,7 @@ def reference_correlations(model, name, real_data, kitti):
     return np.array(
         [np.corrcoef(ours.ravel(), cv2.imread(str(path), 0).ravel())[0, 1] for ours, path in maps]
     )
+
+
+def peak_of(saliency):
+    return np.unravel_index(saliency.argmax(), saliency.shape)

@@ -4,14 +4,14 @@ import numpy as np
 
 from saliency_ros.arrays import Floats, Rgb, read_only
 from saliency_ros.imaging.kernel import kernel
+from saliency_ros.imaging.lab import linear_light
 
 # With Bradford's adaptation. Each row is then divided by its sum, which is the white.
 _SRGB_TO_XYZ = np.array(
     [[0.4360747, 0.3850649, 0.1430804], [0.2225045, 0.7168786, 0.0606169], [0.0139322, 0.0971045, 0.7141733]]
 )
 _MATRIX = (_SRGB_TO_XYZ / _SRGB_TO_XYZ.sum(axis=1, keepdims=True)).astype(np.float32)
-_CODED = np.arange(256) / 255
-_LIGHT = np.where(_CODED <= 0.04045, _CODED / 12.92, ((_CODED + 0.055) / 1.055) ** 2.4).astype(np.float32)
+_LIGHT = linear_light().astype(np.float32)
 
 
 def lab_d50(rgb: Rgb) -> Floats:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
-from saliency_ros.imaging.banded import round_half_up
+from saliency_ros.imaging.banded import centres, round_half_up
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.cubic import cubic, enlarge_and_stretch
 from saliency_ros.imaging.pyramid import picture_step
@@ -15,7 +15,7 @@ from saliency_ros.imaging.resample import resample
 from saliency_ros.models.base import Model
 from saliency_ros.models.cas.focus_distance import distance_to
 from saliency_ros.models.cas.lab_d50 import lab_d50
-from saliency_ros.models.cas.resize_bands import centres, cubic_by, triangle, triangle_at
+from saliency_ros.models.cas.resize_bands import cubic_by, triangle, triangle_at
 from saliency_ros.models.cas.similar_patches import Neighbours, SimilarPatches
 from saliency_ros.settings import setting
 

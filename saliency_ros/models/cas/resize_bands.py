@@ -5,25 +5,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from saliency_ros.imaging.banded import Band, Doubles, Indices, selection
+from saliency_ros.imaging.banded import Band, Doubles, centres, mirrored, selection
 from saliency_ros.imaging.cubic import cubic
-
-
-def mirrored(indices: Indices, length: int) -> Indices:
-    """Fold indices into an axis, as in a mirror that repeats the edge sample."""
-    folded = indices % (2 * length)
-    inside: Indices = np.minimum(folded, 2 * length - 1 - folded)
-    return inside
 
 
 def triangle(inputs: int, outputs: int) -> Band:
     """Return the bilinear kernel with mirrored edges, widened against aliasing when it shrinks."""
     return triangle_at(centres(inputs, outputs), inputs, max(inputs / outputs, 1))
-
-
-def centres(inputs: int, outputs: int) -> Doubles:
-    """Return where the outputs of a resizing lie, in input samples."""
-    return (np.arange(outputs, dtype=np.float64) + 0.5) * inputs / outputs - 0.5
 
 
 def triangle_at(positions: Doubles, inputs: int, radius: float = 1) -> Band:

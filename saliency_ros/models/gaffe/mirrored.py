@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from saliency_ros.imaging.banded import Band, Doubles, Indices, neighbours
+from saliency_ros.imaging.banded import Band, Doubles, centres, mirrored, neighbours
 
 _GAUSSIAN_REACH = 3.5  # in deviations
 
@@ -12,20 +12,14 @@ _GAUSSIAN_REACH = 3.5  # in deviations
 def mirrored_filter(taps: Doubles, length: int) -> Band:
     """Return a centred filter with an odd number of taps."""
     sources = neighbours(length, len(taps) // 2)
-    return Band(_fold(sources, length), np.broadcast_to(taps, sources.shape))
+    return Band(mirrored(sources, length), np.broadcast_to(taps, sources.shape))
 
 
 def mirrored_gaussian(sigma: float, inputs: int, outputs: int) -> Band:
     """Return a blur, sampled at the centres of `outputs` equal cells. A `sigma` of 0 does not blur."""
-    centres = (np.arange(outputs)[:, None] + 0.5) * inputs / outputs - 0.5
+    middles = centres(inputs, outputs)[:, None]
     radius = math.ceil(_GAUSSIAN_REACH * sigma)
-    sources = np.rint(centres).astype(np.intp) + np.arange(-radius, radius + 1)
-    squares = (sources - centres) ** 2
+    sources = np.rint(middles).astype(np.intp) + np.arange(-radius, radius + 1)
+    squares = (sources - middles) ** 2
     weights = np.exp((squares.min(axis=1, keepdims=True) - squares) / (2 * sigma**2 or 1))
-    return Band(_fold(sources, inputs), weights / weights.sum(axis=1, keepdims=True))
-
-
-def _fold(sources: Indices, length: int) -> Indices:
-    cycle = sources % (2 * length)
-    folded: Indices = np.minimum(cycle, 2 * length - 1 - cycle)
-    return folded
+    return Band(mirrored(sources, inputs), weights / weights.sum(axis=1, keepdims=True))

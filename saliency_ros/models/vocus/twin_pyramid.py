@@ -11,12 +11,11 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
-import numpy as np
-
 from saliency_ros.arrays import Floats, Shape
-from saliency_ros.imaging.banded import Band, Indices, bell, selection
+from saliency_ros.imaging.banded import Band, Indices, bell, selection, smoothing
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.interpolation import sharp_cubic, spread_nodes, through_nodes
+from saliency_ros.imaging.interpolation import sharp_cubic
+from saliency_ros.models.vocus.nodes import spread_nodes, through_nodes
 
 
 class Axis:
@@ -72,7 +71,5 @@ class TwinPyramid:
 
 def _gaussian(sigma: float, length: int, at: Indices) -> Band:
     """Return OpenCV's Gaussian blur with repeated edges, at the given pixels only."""
-    radius = round(8 * sigma + 1) // 2
-    taps = bell(sigma, radius)
-    sources = np.clip(np.add.outer(at, np.arange(-radius, radius + 1)), 0, length - 1)
-    return Band(sources, np.broadcast_to(taps / taps.sum(), sources.shape))
+    blur = smoothing(bell(sigma, round(8 * sigma + 1) // 2), length)
+    return Band(blur.sources[at], blur.weights[at])

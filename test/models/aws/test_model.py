@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 from support.inputs import noise, read_rgb, small_frame
+from support.references import peak_of
 
 from saliency_ros.models.aws import Aws
 from saliency_ros.settings import settings_of
@@ -11,10 +12,6 @@ FULL_SIZE = {"reduction": 1, "stride": 1}
 
 def correlation(a, b):
     return np.corrcoef(a.ravel(), b.ravel())[0, 1]
-
-
-def peak_of(saliency):
-    return np.unravel_index(saliency.argmax(), saliency.shape)
 
 
 def published_correlation(model, real_data, name):

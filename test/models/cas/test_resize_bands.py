@@ -1,11 +1,8 @@
 import numpy as np
 import pytest
+from support.bands import apply
 
 from saliency_ros.models.cas.resize_bands import cubic_by, triangle
-
-
-def apply(band, samples):
-    return (band.weights * samples[band.sources]).sum(axis=1)
 
 
 def test_triangle_widens_only_when_it_shrinks():

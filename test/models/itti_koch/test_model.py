@@ -1,13 +1,10 @@
 import numpy as np
 import pytest
 from support.inputs import noise, read_rgb, small_frame
+from support.references import peak_of
 
 from saliency_ros.models.itti_koch import IttiKoch
 from saliency_ros.settings import settings_of
-
-
-def peak_of(saliency):
-    return np.unravel_index(saliency.argmax(), saliency.shape)
 
 
 # From the authors' program with its defaults, on KITTI's semantic training set.

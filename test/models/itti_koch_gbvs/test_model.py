@@ -1,14 +1,10 @@
 import numpy as np
 import pytest
 from support.inputs import noise, read_rgb, small_frame
-from support.references import reference_correlations
+from support.references import peak_of, reference_correlations
 
 from saliency_ros.models.itti_koch_gbvs import IttiKochGbvs
 from saliency_ros.settings import settings_of
-
-
-def peak_of(saliency):
-    return np.unravel_index(saliency.argmax(), saliency.shape)
 
 
 def test_correlates_with_every_reference_map(real_data, kitti):

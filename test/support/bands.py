@@ -1,0 +1,2 @@
+def apply(band, values):
+    return (values[band.sources] * band.weights).sum(axis=1)
