@@ -53,7 +53,7 @@ class Separable(NamedTuple):
         return Separable(Blocks.of(vertical, REGISTERS), Blocks.of(horizontal, LANES))
 
     def __call__(self, maps: Floats, out: Floats | None = None) -> Floats:
-        """Apply it to each of a contiguous stack of maps."""
+        """Apply it to each of a contiguous stack of maps, which `out` must not overlap."""
         if out is None:
             out = np.empty((len(maps), self.vertical.outputs, self.horizontal.outputs), np.float32)
         _apply(self, maps, out)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, cast
 
+import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -22,4 +23,4 @@ def _typed_prefetch(_context: Any, address: Any) -> tuple[Any, Callable[..., Any
 
 
 # Only inside a kernel: start loading the memory at an address. It is a hint, so any address is safe.
-prefetch = cast("Callable[[int], None]", intrinsic(_typed_prefetch))
+prefetch = cast("Callable[[int | np.intp], None]", intrinsic(_typed_prefetch))

@@ -39,7 +39,7 @@ class Pyramid:
         self._steps: list[Separable] = []
         while FIRST_LEVEL + len(self._steps) < last_level and min(self.shapes[-1]) > 1:
             height, width = self.shapes[-1]
-            self._steps.append(Separable.of(_halving(height, taps), _halving(width, taps)))
+            self._steps.append(halving_step((height, width), taps))
             self.shapes.append((height // 2, width // 2))
 
     def levels(self, first: Floats) -> list[Floats]:
@@ -53,6 +53,11 @@ class Pyramid:
 def picture_step(vertical: Band, horizontal: Band) -> Separable:
     """Prepare the matrices of the two axes for `reduce_picture`."""
     return Separable(Blocks.of(vertical, _ROWS), Blocks.of(horizontal, LANES))
+
+
+def halving_step(shape: Shape, taps: tuple[int, ...]) -> Separable:
+    """Return the matrices that take one level to the next."""
+    return Separable.of(*(_halving(side, taps) for side in shape))
 
 
 def _halving(length: int, taps: tuple[int, ...]) -> Band:

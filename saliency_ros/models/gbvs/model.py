@@ -2,23 +2,22 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import matmul
 
 import numpy as np
 
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
-from saliency_ros.imaging.banded import bell, diagonal, round_half_up, smoothing
+from saliency_ros.imaging.banded import diagonal, round_half_up
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.cubic import cubic, enlarge_and_stretch
 from saliency_ros.imaging.fade import border_fade
-from saliency_ros.imaging.gbvs_pyramid import MIN_SIDE_PX, TAPS, colour_levels
-from saliency_ros.imaging.long_gabor import RADIUS, LongGabor
-from saliency_ros.imaging.pyramid import Pyramid, enlarged_to
+from saliency_ros.imaging.gbvs_pyramid import MIN_SIDE_PX, fade_and_blur, feature_levels, level_shapes
+from saliency_ros.imaging.long_gabor import RADIUS
+from saliency_ros.imaging.pyramid import enlarged_to
 from saliency_ros.models.base import Model
 from saliency_ros.models.gbvs.dkl import display_light, opponent_planes
 from saliency_ros.models.gbvs.walk import Walk
 from saliency_ros.settings import setting
-
-_LAST_LEVEL = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,9 +52,8 @@ class _Level:
     def __init__(self, shape: Shape, grid: Shape) -> None:
         shrinks = list(map(cubic, shape, grid))
         fades = map(diagonal, border_fade(shape, RADIUS))
-        self.gabor = LongGabor(shape)
         self.shrink = Separable.of(*shrinks)
-        self.fade_and_shrink = Separable.of(*(a @ b for a, b in zip(shrinks, fades, strict=True)))
+        self.fade_and_shrink = Separable.of(*map(matmul, shrinks, fades))
 
 
 class _Plan:
@@ -64,18 +62,10 @@ class _Plan:
     def __init__(self, model: Gbvs, picture: Shape, frame: Shape) -> None:
         rows, columns = (max(round_half_up(model.grid_size * side / max(picture)), 1) for side in picture)
         grid = rows, columns
-        self.pyramid = Pyramid(picture, TAPS, _LAST_LEVEL)
-        self.levels = [_Level(shape, grid) for shape in self.pyramid.shapes]
+        self.levels = [_Level(shape, grid) for shape in level_shapes(picture)]
         self.walk = Walk(grid, model.sigma * (rows + columns) / 2, model.tolerance)
-        # The authors also stretch before and after the blur; the last stretch undoes both.
-        blur = model.blur * model.grid_size
-        taps = bell(blur, round_half_up(2 * blur))
-        self.finish = Separable.of(
-            *(
-                cubic(nodes, side) @ smoothing(taps, nodes) @ diagonal(fade)
-                for nodes, side, fade in zip(grid, frame, border_fade(grid, model.border), strict=True)
-            )
-        )
+        smooth = fade_and_blur(grid, model.border, model.blur * model.grid_size)
+        self.finish = Separable.of(*map(matmul, map(cubic, grid, frame), smooth))
 
 
 _plan = lru_cache(maxsize=16)(_Plan)
@@ -83,12 +73,12 @@ _plan = lru_cache(maxsize=16)(_Plan)
 
 def _features(rgb: Rgb, plan: _Plan) -> Floats:
     """Return the intensity, the four orientations and the three colours of each level, on the grid."""
-    levels = colour_levels(rgb, plan.pyramid)
-    first = levels[0]
+    levels = feature_levels(rgb)
+    first = levels[0].planes
     is_grey = np.array_equal(first[1], first[2]) and np.array_equal(first[2], first[3])
     features = []
-    for level, planes in zip(plan.levels, levels, strict=True):
-        features += [level.shrink(planes[:1]), level.fade_and_shrink(level.gabor(planes[0]))]
+    for level, (planes, energies) in zip(plan.levels, levels, strict=True):
+        features += [level.shrink(planes[:1]), level.fade_and_shrink(energies)]
         if not is_grey:
             features.append(opponent_planes(level.shrink(display_light(planes[1:]))))
     return np.concatenate(features)

@@ -6,15 +6,22 @@ from functools import lru_cache, partial
 import numpy as np
 
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
-from saliency_ros.imaging.banded import bell, diagonal, round_half_up, smoothing
+from saliency_ros.imaging.banded import round_half_up
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.cubic import cubic, enlarge_and_stretch
 from saliency_ros.imaging.fade import border_fade
-from saliency_ros.imaging.gbvs_pyramid import MIN_SIDE_PX, TAPS, colour_levels
+from saliency_ros.imaging.gbvs_pyramid import (
+    MIN_SIDE_PX,
+    Level,
+    fade_and_blur,
+    feature_levels,
+    level_shapes,
+    next_level,
+)
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import LANES, load, maximum, minimum, store
-from saliency_ros.imaging.long_gabor import RADIUS, LongGabor
-from saliency_ros.imaging.pyramid import FIRST_LEVEL, Pyramid, enlarged_to
+from saliency_ros.imaging.long_gabor import RADIUS
+from saliency_ros.imaging.pyramid import FIRST_LEVEL, enlarged_to
 from saliency_ros.models.base import Model
 from saliency_ros.models.itti_koch_gbvs.peak_weight import sum_by_peaks
 from saliency_ros.settings import setting
@@ -45,8 +52,10 @@ class IttiKochGbvs(Model):
     def compute(self, rgb: Rgb) -> Map:
         picture = enlarged_to(rgb, MIN_SIDE_PX)
         plan = _plan(self, picture.shape[:2], rgb.shape[:2])
-        levels = colour_levels(picture, plan.pyramid)
-        features = [level(planes) for level, planes in zip(plan.levels, levels, strict=True)]
+        levels = feature_levels(picture)
+        if len(plan.fades) > len(levels):
+            levels += (next_level(levels[-1]),)
+        features = list(map(_features, levels, plan.fades))
         contrasts = [pair(features) for pair in plan.pairs]
         weigh = partial(sum_by_peaks, threshold=self.peak_threshold, noise=_ROUNDING)
         channels = [sum(weigh(maps[channel]) for maps in contrasts) for channel in _CHANNELS]
@@ -54,19 +63,14 @@ class IttiKochGbvs(Model):
         return enlarge_and_stretch(plan.smooth(saliency[None])[0], plan.finish)
 
 
-class _Level:
-    """Makes the seven features of one level from its intensity, red, green and blue."""
-
-    def __init__(self, shape: Shape) -> None:
-        self._gabor = LongGabor(shape)
-        self._fade = np.outer(*border_fade(shape, RADIUS)).astype(np.float32)
-
-    def __call__(self, planes: Floats) -> Floats:
-        features = np.empty((_FEATURES, *planes.shape[1:]), np.float32)
-        _opponencies(planes.reshape(len(planes), -1), features[_COLOUR].reshape(2, -1))
-        features[_INTENSITY] = planes[0]
-        np.multiply(self._gabor(planes[0]), self._fade, out=features[_ORIENTATION])
-        return features
+def _features(level: Level, fade: Floats) -> Floats:
+    """Return the two opponencies, the intensity and the four faded orientations."""
+    planes, energies = level
+    features = np.empty((_FEATURES, *planes.shape[1:]), np.float32)
+    _opponencies(planes.reshape(len(planes), -1), features[_COLOUR].reshape(2, -1))
+    features[_INTENSITY] = planes[0]
+    np.multiply(energies, fade, out=features[_ORIENTATION])
+    return features
 
 
 class _Pair:
@@ -91,15 +95,13 @@ class _Plan:
         longer = round_half_up(max(picture) / model.grid_step_px)
         rows, columns = (round_half_up(side * longer / max(picture)) for side in picture)
         grid = rows, columns
-        last_level = 5 if min(picture) >> 4 >= _LAST_HALVED_SIDE else 4
-        self.pyramid = Pyramid(picture, TAPS, last_level)
-        self.levels = [_Level(shape) for shape in self.pyramid.shapes]
-        self.pairs = [_Pair(levels, self.pyramid.shapes, grid) for levels in _PAIRS]
-        # The authors also stretch before and after the blur; the last stretch undoes both.
-        blur = model.blur * longer
-        taps = bell(blur, round_half_up(2 * blur))
-        fades = map(diagonal, border_fade(grid, model.border))
-        self.smooth = Separable.of(*(smoothing(taps, len(fade)) @ fade for fade in fades))
+        shapes = level_shapes(picture)
+        height, width = shapes[-1]
+        if min(height, width) >= _LAST_HALVED_SIDE:
+            shapes.append((height // 2, width // 2))
+        self.fades = [np.outer(*border_fade(shape, RADIUS)).astype(np.float32) for shape in shapes]
+        self.pairs = [_Pair(levels, shapes, grid) for levels in _PAIRS]
+        self.smooth = Separable.of(*fade_and_blur(grid, model.border, model.blur * longer))
         self.finish = Separable.of(*map(cubic, grid, frame))
 
 
