@@ -3,7 +3,7 @@ import pytest
 from scipy import ndimage
 
 from saliency_ros.imaging.banded import Band, bell, diagonal, round_half_up, selection, smoothing
-from saliency_ros.imaging.blocks import Separable
+from saliency_ros.imaging.blocks import Separable, apply_horizontal, apply_vertical
 
 
 def random_band(rng, inputs, outputs):
@@ -40,3 +40,12 @@ def test_blocks_give_the_dense_product(before, after):
     (vertical, a), (horizontal, b) = (random_band(rng, *sides) for sides in zip(before, after, strict=True))
     maps = rng.random((3, *before), np.float32)
     assert np.allclose(Separable.of(vertical, horizontal)(maps), a @ maps @ b.T, atol=1e-5)
+
+
+def test_the_axes_can_be_applied_one_by_one():
+    plane = np.random.default_rng(0).random((37, 150), np.float32)
+    blur = Separable.of(*(smoothing(bell(2, 5), side) for side in plane.shape))
+    between, out = np.empty((2, *plane.shape), np.float32)
+    apply_vertical(blur.vertical, plane, between)
+    apply_horizontal(blur.horizontal, between, out)
+    assert np.allclose(out, blur(plane[None])[0])

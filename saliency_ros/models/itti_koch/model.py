@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
-from saliency_ros.imaging.banded import Indices, round_half_up, selection
+from saliency_ros.imaging.banded import Indices, round_half_up
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.cubic import cubic, enlarge_and_stretch
 from saliency_ros.imaging.fade import border_fade
@@ -79,18 +79,26 @@ class _Sampler:
     """Picks the features of one level at the samples nearest to those of the working size."""
 
     def __init__(self, level: Shape, working: Shape) -> None:
-        rows, columns = map(_nearest, level, working)
-        self._pick = Separable.of(selection(rows), selection(columns))
+        self._picks = _nearest(level[0], working[0]), _nearest(level[1], working[1])
         # A coarse level's samples are picked many times, but filtered once.
         (rows, row_order), (columns, column_order) = (
-            np.unique(picks, return_inverse=True) for picks in (rows, columns)
+            np.unique(picks, return_inverse=True) for picks in self._picks
         )
         self._gabor = RoundGabor(level, rows, columns)
-        self._repeat = Separable.of(selection(row_order), selection(column_order))
+        self._repeats = row_order, column_order
 
     def __call__(self, planes: Floats, out: Floats) -> None:
-        self._pick(planes, out[:_PLANES])
-        self._repeat(self._gabor(planes[0]), out[_PLANES:])
+        _pick(planes, *self._picks, out[:_PLANES])
+        _pick(self._gabor(planes[0]), *self._repeats, out[_PLANES:])
+
+
+@kernel
+def _pick(planes: Floats, rows: Indices, columns: Indices, out: Floats) -> None:
+    for plane in range(len(out)):
+        for y in range(len(rows)):
+            row = np.uint64(rows[y])
+            for x in range(len(columns)):
+                out[plane, y, x] = planes[plane, row, np.uint64(columns[x])]
 
 
 def _nearest(inputs: int, outputs: int) -> Indices:
