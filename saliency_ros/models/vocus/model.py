@@ -14,7 +14,7 @@ from saliency_ros.imaging.pyramid import picture_step, reduce_picture
 from saliency_ros.models.base import Model
 from saliency_ros.models.vocus.enlarged_sum import EnlargedSum
 from saliency_ros.models.vocus.twin_pyramid import Axis, TwinPyramid
-from saliency_ros.models.vocus.uniqueness import mean_by_uniqueness, uniqueness
+from saliency_ros.models.vocus.uniqueness import add_by_uniqueness, mean_by_uniqueness
 from saliency_ros.settings import setting
 
 _CHANNELS = 3  # intensity, red–green, blue–yellow
@@ -99,30 +99,28 @@ def _fuse_by_uniqueness(first: Floats, plan: _Plan, out: Floats) -> None:
 def _weighted_contrasts(first: Floats, pyramid: TwinPyramid) -> list[Floats]:
     """Return each octave's share of the means over the scales: bright centres, then dark centres."""
     octaves = [np.zeros((2 * _CHANNELS, *shape), np.float32) for shape in pyramid.shapes]
-    total_weights = np.zeros((2 * _CHANNELS, 1, 1), np.float32)
+    total_weights = np.zeros(2 * _CHANNELS, np.float32)
     for pairs, octave in zip(pyramid.images(first), octaves, strict=True):
         for centre, surround in pairs:
-            contrasts = _polarities(centre, surround)
-            weights = uniqueness(contrasts)[:, None, None]
-            contrasts *= weights
-            octave[:] += contrasts
-            total_weights += weights
+            _add_excess(centre, surround, octave[:_CHANNELS], total_weights[:_CHANNELS])
+            _add_excess(surround, centre, octave[_CHANNELS:], total_weights[_CHANNELS:])
     total_weights[total_weights == 0] = 1
-    return [octave / total_weights for octave in octaves]
+    for octave in octaves:
+        octave[:] /= total_weights[:, None, None]
+    return octaves
 
 
 @kernel
-def _polarities(centre: Floats, surround: Floats) -> Floats:
-    """Return max(centre − surround, 0) of all channels, followed by max(surround − centre, 0)."""
-    _, height, width = centre.shape
-    out = np.empty((2 * _CHANNELS, height, width), np.float32)
+def _add_excess(high: Floats, low: Floats, sums: Floats, total_weights: Floats) -> None:
+    """Add each channel's max(high − low, 0) to its sum by uniqueness, and the weight to its total."""
+    _, height, width = high.shape
+    excess = np.empty((height, width), np.float32)
     for channel in range(_CHANNELS):
         for y in range(height):
             for x in range(0, width, LANES):
-                difference = load(centre, (channel, y, x)) - load(surround, (channel, y, x))
-                store(out, (channel, y, x), maximum(difference, 0))
-                store(out, (_CHANNELS + channel, y, x), maximum(0 - difference, 0))
-    return out
+                at = channel, y, x
+                store(excess, (y, x), maximum(load(high, at) - load(low, at), 0))
+        total_weights[channel] += add_by_uniqueness(excess, sums[channel])
 
 
 @kernel

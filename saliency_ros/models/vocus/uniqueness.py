@@ -39,6 +39,16 @@ def column_tops(plane: Floats) -> Floats:
     return tops
 
 
+@kernel
+def add_by_uniqueness(plane: Floats, total: Floats) -> float:
+    """Add a map, times its uniqueness, to `total`, and return that weight."""
+    weight = _weight(plane)
+    for y in range(len(plane)):
+        for x in range(0, plane.shape[1], LANES):
+            store(total, (y, x), load(total, (y, x)) + weight * load(plane, (y, x)))
+    return weight
+
+
 def mean_by_uniqueness(maps: Floats, out: Floats) -> None:
     """Set `out` to the mean of a stack of maps, weighted by their uniqueness, or to zero if all are faint."""
     weights = uniqueness(maps)
