@@ -52,15 +52,27 @@ class IttiKochGbvs(Model):
     def compute(self, rgb: Rgb) -> Map:
         picture = enlarged_to(rgb, MIN_SIDE_PX)
         plan = _plan(self, picture.shape[:2], rgb.shape[:2])
-        levels = feature_levels(picture)
-        if len(plan.fades) > len(levels):
-            levels += (next_level(levels[-1]),)
-        features = list(map(_features, levels, plan.fades))
-        contrasts = [pair(features) for pair in plan.pairs]
+        contrasts = _contrasts(picture, plan)
         weigh = partial(sum_by_peaks, threshold=self.peak_threshold, noise=_ROUNDING)
         channels = [sum(weigh(maps[channel]) for maps in contrasts) for channel in _CHANNELS]
         saliency = weigh(np.array(channels))
         return enlarge_and_stretch(plan.smooth(saliency[None])[0], plan.finish)
+
+
+def _contrasts(rgb: Rgb, plan: "_Plan") -> list[Floats]:
+    """Return each pair's seven contrasts on the grid.
+
+    The levels are freed here. Held longer, they make the heap grow and shrink, and fault in, on each frame.
+    """
+    features = _pyramid_features(rgb, plan.fades)
+    return [pair(features) for pair in plan.pairs]
+
+
+def _pyramid_features(rgb: Rgb, fades: list[Floats]) -> list[Floats]:
+    levels = feature_levels(rgb)
+    if len(fades) > len(levels):
+        levels += (next_level(levels[-1]),)
+    return list(map(_features, levels, fades))
 
 
 def _features(level: Level, fade: Floats) -> Floats:
