@@ -1,1 +1,1 @@
-"""One file a model, the controls and the registry."""
+"""A module or a subpackage for each model, the controls and the registry."""
