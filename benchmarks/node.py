@@ -101,10 +101,11 @@ def resident_mb(process):
     return int(status.split("RssAnon:")[1].split()[0]) // 1024
 
 
-def measure(rig, process, arguments):
+def measure(rig, process, started_s, arguments):
     while not all(rig.latencies_ms[topic] for topic in rig.topics):
         assert process.poll() is None, "the node ended"
-        rig.stream(10)
+        rig.stream(1)
+    print(f"first answer on every topic: {time.monotonic() - started_s:.2f} s after the node's start")
     rig.stream(30)
     time.sleep(1)
     rig.latencies_ms.clear()
@@ -113,7 +114,7 @@ def measure(rig, process, arguments):
     time.sleep(1)
     print(f"{'topic':24}{'arrived':>9}{'p50 ms':>9}{'p99 ms':>9}{'p99 / frame period':>20}")
     for topic in rig.topics:
-        p50, p99 = np.percentile(rig.latencies_ms[topic], [50, 99])
+        p50, p99 = np.percentile(rig.latencies_ms[topic] or [np.nan], [50, 99])
         arrived = len(rig.latencies_ms[topic]) / (10 * batch)
         print(f"{topic:24}{arrived:9.1%}{p50:9.1f}{p99:9.1f}{p99 * arguments.rate / 1000:20.2f}")
     print(
@@ -139,19 +140,20 @@ def main():
     parameters = [f"models:={json.dumps(arguments.models)}", *arguments.set]
     command = [sys.executable, "-m", "saliency_ros.cli.saliency_node", "--tethered", "--ros-args"]
     command += [word for parameter in parameters for word in ("-p", parameter)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
-        rclpy.init()
-        rig, executor = Rig(arguments), SingleThreadedExecutor()
-        executor.add_node(rig.node)
-        spinner = threading.Thread(target=executor.spin)
-        spinner.start()
-        try:
-            measure(rig, process, arguments)
-        finally:
-            executor.shutdown()
-            spinner.join()
-            rig.node.destroy_node()
-            rclpy.try_shutdown()
+    rclpy.init()
+    rig, executor = Rig(arguments), SingleThreadedExecutor()
+    executor.add_node(rig.node)
+    spinner = threading.Thread(target=executor.spin)
+    spinner.start()
+    try:
+        started_s = time.monotonic()
+        with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
+            measure(rig, process, started_s, arguments)
+    finally:
+        executor.shutdown()
+        spinner.join()
+        rig.node.destroy_node()
+        rclpy.try_shutdown()
 
 
 if __name__ == "__main__":

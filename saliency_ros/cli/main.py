@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from types import FrameType
 
 from saliency_ros.cli.arguments import build_parser
-from saliency_ros.cli.process import quieten_opencv, report_failure
+from saliency_ros.cli.process import prepare_process, report_failure
 from saliency_ros.errors import SaliencyError
 from saliency_ros.parallel import interrupted
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 on success, 1 on failure, 2 for a bad setting, and 130 when interrupted."""
-    quieten_opencv()
+    prepare_process()
     logging.basicConfig(format="warning: %(message)s")
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)

@@ -1,16 +1,24 @@
 """What both executables do alike."""
 
+import ctypes
 import os
 import sys
 
 from saliency_ros.errors import SettingError
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # glibc's mallopt
 
-def quieten_opencv() -> None:
-    """Call before importing OpenCV. Its threads would compete with ours, and its log repeats our errors."""
+
+def prepare_process() -> None:
+    """Set what only the owner of a process may. Call it before importing OpenCV."""
+    # Work is spread over frames or models; OpenCV's threads would only compete. Its log repeats our errors.
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    # Each frame needs the buffers that the last one freed; handed back, they would be faulted in again.
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 64 << 20)
 
 
 def report_failure(program: str, error: Exception) -> int:

@@ -7,7 +7,7 @@ import sys
 import threading
 from typing import NoReturn
 
-from saliency_ros.cli.process import quieten_opencv, report_failure
+from saliency_ros.cli.process import prepare_process, report_failure
 from saliency_ros.errors import SaliencyError
 from saliency_ros.ros import require_ros
 from saliency_ros.ros.transport import large_image_environment
@@ -32,7 +32,7 @@ def main() -> NoReturn:
     if parser.parse_args(own_arguments).tethered:
         threading.Thread(target=lambda: reasons.append(sys.stdin.read()), daemon=True).start()
 
-    quieten_opencv()
+    prepare_process()
     sys.setswitchinterval(_GIL_TURN_S)
     status = 0
     try:

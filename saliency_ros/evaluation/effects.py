@@ -12,6 +12,7 @@ from saliency_ros.evaluation.resampling import Resampler, ratio
 from saliency_ros.evaluation.results import Results
 
 METRICS = (*MAP_METRICS, *REFERENCE_METRICS, "flicker")
+_NIL = 0.001  # a change in per cent of a smaller mean, such as the CC of noise, says nothing
 
 # Each test's effect size is the share of the variance that lies between the conditions, after this change.
 _EFFECTS: dict[str, tuple[str, Callable[[pd.DataFrame], pd.DataFrame]]] = {
@@ -60,7 +61,7 @@ def differences(results: Results, resampler: Resampler) -> pd.DataFrame:
 def centre_bias(results: Results) -> pd.DataFrame:
     """What multiplying each map by the centred Gaussian does to mean CC and sAUC."""
     rows = [
-        (model, metric, plain, centred, 100 * (centred - plain) / (abs(plain) or np.nan))
+        (model, metric, plain, centred, 100 * (centred - plain) / abs(plain) if abs(plain) > _NIL else np.nan)
         for metric in ("cc", "sauc")
         for (model, plain), centred in zip(
             results.per_frame(metric).mean().dropna().items(),

@@ -76,8 +76,9 @@ class Results:
         if not fitted:
             return None
         return (
-            f"Weights were fitted on these very frames ({', '.join(fitted)} of {self.record.frames_evaluated}), "
-            "so their figures are too good; `saliency fit` gives cross-validated ones."
+            f"Of these {self.record.frames_evaluated} frames, weights were fitted on some: "
+            f"{', '.join(fitted)}. "
+            "Their figures are too good; `saliency fit` gives cross-validated ones."
         )
 
     def objects(self, columns: Sequence[str], *, baselines: bool = False) -> Iterator[pd.DataFrame]:

@@ -8,6 +8,7 @@ from saliency_ros.attention.objects import Objects
 from saliency_ros.attention.scores import Scores, score_objects
 from saliency_ros.evaluation.saved_maps import SavedMaps
 from saliency_ros.frame import Frame
+from saliency_ros.imaging.sharing import SharedWork
 from saliency_ros.models.base import Model
 from saliency_ros.sources.base import Entry
 
@@ -51,7 +52,8 @@ class LocalScorer:
     def score(
         self, entry: Entry, frame: Frame, objects: Objects | None, names: Sequence[str]
     ) -> dict[str, Scored]:
-        return {name: Scored.of(self._map(name, entry, frame), objects) for name in names}
+        with SharedWork().on(frame.rgb):
+            return {name: Scored.of(self._map(name, entry, frame), objects) for name in names}
 
     def reset(self) -> None:
         for model in self._models.values():

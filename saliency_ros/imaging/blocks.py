@@ -92,18 +92,6 @@ def vertical_tile(weights: Floats, block: int, first: int, count: int, source: F
 
 
 @kernel
-def apply_vertical(matrix: Blocks, source: Floats, out: Floats) -> None:
-    """Set `out` to A·source."""
-    weights, spans, height = matrix
-    for block in range(len(spans)):
-        first, count = spans[block, 0], spans[block, 1]
-        for x in range(0, source.shape[1], LANES):
-            sums = vertical_tile(weights, block, first, count, source, x)
-            for i in range(REGISTERS):
-                store(out, (min(block * REGISTERS + i, height - 1), x), sums[i])
-
-
-@kernel
 def apply_horizontal(matrix: Blocks, source: Floats, out: Floats) -> None:
     """Set `out` to source·Bᵀ."""
     for top in range(0, len(source), REGISTERS):

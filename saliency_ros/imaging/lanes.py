@@ -3,8 +3,6 @@
 Numba vectorises only long innermost loops, and the rows of a saliency model are short. Lanes take + - * /
 and `abs`, with each other or with a number; LLVM splits them into whatever vectors the processor has.
 Nothing here can be called from Python. Indices are tuples and never count from the end.
-
-Numba's cache does not notice edits to this file: delete the `__pycache__` folders after one.
 """
 
 import operator

@@ -9,6 +9,7 @@ from saliency_ros.arrays import Map, Rgb
 from saliency_ros.attention.objects import Objects
 from saliency_ros.camera import Camera
 from saliency_ros.frame import Labels
+from saliency_ros.imaging.sharing import SharedWork
 from saliency_ros.live.once import Once
 from saliency_ros.live.settings import NodeSettings
 from saliency_ros.messages.kit import Message
@@ -29,6 +30,7 @@ class Capture:
     camera: Camera | None
     received_s: float = field(default_factory=time.monotonic)
     maps: dict[object, Map] = field(default_factory=dict)
+    shared: SharedWork = field(default_factory=SharedWork)
     expired: bool = False
 
     def size_bytes(self) -> int:
@@ -66,6 +68,8 @@ class History:
 
     def add(self, capture: Capture, settings: NodeSettings) -> None:
         """Keep a frame."""
+        if self.captures:
+            self.captures[-1].shared.close()
         # Frames that are not older belong to a time before the clock jumped back.
         while self.captures and self.captures[-1].stamp_ns >= capture.stamp_ns:
             self.captures.pop()

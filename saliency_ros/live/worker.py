@@ -84,11 +84,10 @@ class ModelWorker:
             level, message = Level.ERROR, self._error or "failed on some frames"
         elif period.recent["dropped"] > period.recent["frames"] / 10:
             level, message = Level.WARN, "cannot keep up with the camera, and takes the newest frame"
+        elif any(map(self.outlet.is_heard, Output)):
+            level, message = Level.OK, "running"
         else:
-            level, message = (
-                Level.OK,
-                "running" if any(map(self.outlet.is_heard, Output)) else "idle: no listener",
-            )
+            level, message = Level.OK, "idle: no listener"
         return Status(self.choice.name, level, message, values)
 
     def _run(self) -> None:
@@ -162,7 +161,8 @@ class ModelWorker:
         if self._last and _is_repeat(capture, self._last[0]):
             saliency = self._last[1]
         else:
-            saliency = self._model(rgb, stamp_ns=capture.stamp_ns, camera=capture.camera)
+            with capture.shared.on(rgb):
+                saliency = self._model(rgb, stamp_ns=capture.stamp_ns, camera=capture.camera)
             self._error = ""
             self._configuration().ignore.apply(saliency)
         if self._is_temporal:

@@ -49,12 +49,10 @@ def means_table(summary: Summary, metrics: Sequence[str], *, ranked: bool = Fals
     """The means of some metrics, if `ranked` from the highest first metric down."""
     means = _labelled(summary.means[summary.means["metric"].isin(metrics)])
     present = [metric for metric in metrics if metric in set(means["metric"])]
-    if ranked:
-        means = means.sort_values(
-            "mean", ascending=False, key=lambda mean: mean.where(means["metric"] == metrics[0])
-        )
-    cell = lambda row: estimate(row["mean"], row["low"], row["high"], 3)  # noqa: E731
-    rows = _cross(means, "label", means["label"].unique(), "metric", present, cell)
+    first = means[means["metric"] == metrics[0]].sort_values("mean", ascending=False)
+    rows = _cross(
+        means, "label", (first if ranked else means)["label"].unique(), "metric", present, _mean_cell
+    )
     return Table(["model", *(METRIC_NAMES[metric] for metric in present)], rows)
 
 
@@ -96,6 +94,10 @@ def agreement_table(summary: Summary) -> Table:
 
 def _labelled(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(label=list(map(model_label, table["model"], table["baseline"])))
+
+
+def _mean_cell(row: dict[str, float]) -> Cell:
+    return estimate(row["mean"], row["low"], row["high"], 3)
 
 
 def _found_cell(row: dict[str, float]) -> Cell:

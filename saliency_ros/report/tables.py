@@ -9,7 +9,7 @@ from saliency_ros.evaluation.results import Results
 from saliency_ros.evaluation.summary import Summary
 from saliency_ros.report import published
 
-_EFFECT_NAMES = {"eta_squared": "η²", "partial_eta_squared": "partial η²", "kendall_w": "W"}
+_EFFECT_NAMES = {"eta_squared": "η²", "partial_eta_squared": "η²ₚ", "kendall_w": "W"}
 _TEST_NAMES = {"anova": "one-way ANOVA", "rm_anova": "repeated measures", "friedman": "Friedman"}
 
 
@@ -35,7 +35,7 @@ class Table:
 
 def format_number(value: float, digits: int) -> str:
     """Return a number, or a dash for a missing one."""
-    return "–" if math.isnan(value) else f"{value:.{digits}f}".replace("-", "−")
+    return "–" if math.isnan(value) else f"{round(value, digits) + 0.0:.{digits}f}".replace("-", "−")
 
 
 def estimate(value: float, low: float, high: float, digits: int, scale: float = 1) -> Cell:
@@ -80,7 +80,7 @@ def nemenyi_table(summary: Summary, metric: str, compare: bool) -> Table:
     for pair in pairs.itertuples():
         printed = _p(published.NEMENYI[metric].get(frozenset({pair.a, pair.b}), 0), 2) if compare else ""
         rows.setdefault(pair.b, [Cell(pair.b)]).append(Cell(_p(pair.p_value), printed))
-    return Table(["", *pairs["a"].unique()], list(rows.values()))
+    return Table(["", *(name.replace("@", " @") for name in pairs["a"].unique())], list(rows.values()))
 
 
 def salient_table(results: Results, summary: Summary, compare: bool) -> Table:

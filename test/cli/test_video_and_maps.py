@@ -1,4 +1,5 @@
 import json
+import re
 
 import cv2
 import numpy as np
@@ -129,3 +130,17 @@ def test_a_model_with_memory_gives_the_same_rows_for_any_number_of_workers(tmp_p
         True,
         *[False] * 6,
     ] * 2
+
+
+def test_the_ranking_runs_from_the_highest_cc_down(printed_study):
+    ranking = (
+        (printed_study / "report.html").read_text().partition("Ranking by CC")[2].partition("</table>")[0]
+    )
+    assert re.findall(r'scope="row">(\w+)', ranking) == [
+        "bms",
+        "gbvs",
+        "sr",
+        "itti_koch",
+        "gaussian",
+        "zeros",
+    ]

@@ -3,7 +3,7 @@ import pytest
 from scipy import ndimage
 
 from saliency_ros.imaging.banded import Band, bell, diagonal, round_half_up, selection, smoothing
-from saliency_ros.imaging.blocks import Separable, apply_horizontal, apply_vertical
+from saliency_ros.imaging.blocks import Separable, apply_horizontal
 
 
 def random_band(rng, inputs, outputs):
@@ -42,10 +42,10 @@ def test_blocks_give_the_dense_product(before, after):
     assert np.allclose(Separable.of(vertical, horizontal)(maps), a @ maps @ b.T, atol=1e-5)
 
 
-def test_the_axes_can_be_applied_one_by_one():
+def test_the_horizontal_axis_can_be_applied_alone():
     plane = np.random.default_rng(0).random((37, 150), np.float32)
     blur = Separable.of(*(smoothing(bell(2, 5), side) for side in plane.shape))
-    between, out = np.empty((2, *plane.shape), np.float32)
-    apply_vertical(blur.vertical, plane, between)
+    out = np.empty_like(plane)
+    between = Separable.of(smoothing(bell(2, 5), 37), smoothing(np.ones(1), 150))(plane[None])[0]
     apply_horizontal(blur.horizontal, between, out)
     assert np.allclose(out, blur(plane[None])[0])
