@@ -1,0 +1,24 @@
+"""What earlier releases wrote still opens. The files in stored/ show the synthetic street."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from support.commands import rows, saliency
+
+STORED = Path(__file__).parent / "stored"
+
+
+def test_results_of_format_1(tmp_path):
+    out = shutil.copytree(STORED / "results_1", tmp_path / "out")
+    saliency("report", out)
+    assert "Table 5" in (out / "report.html").read_text()
+    assert rows(out, "found")["n"].max() == len(rows(out, "objects"))
+
+
+def test_a_bag_of_format_1(tmp_path):
+    saliency("evaluate", STORED / "bag_1.mcap", "--models", "sr", "--out", tmp_path)
+    now, then = rows(tmp_path, "objects"), rows(STORED / "results_1", "objects")
+    identity = ["frame", "stamp_ns", "object_id", "class", "pixels"]
+    assert now[identity].equals(then[identity])
+    assert now["mean"].tolist() == pytest.approx(then["mean"].tolist(), abs=1e-3)
