@@ -6,6 +6,8 @@
   <description>Saliency maps and object scores for a vehicle's camera: a live node and an evaluator.</description>
   <maintainer email="maintainers@saliency-ros.invalid">The saliency_ros maintainers</maintainer>
   <license file="LICENSE">Apache-2.0</license>
+  <!-- Only the shipped weights of the models `road` and `position`, which are for non-commercial use. -->
+  <license file="saliency_ros/models/learnt/kitti.LICENSE">CC-BY-NC-SA-3.0</license>
 
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>

@@ -14,6 +14,7 @@ from saliency_ros.settings import Setting, settings_of
 from saliency_ros.sources.options import InputOptions
 
 _JOBS = Setting(core_count(), "Threads to work on; by default one for each core.", limits=(1, 1024))
+_STEPS = Setting(4500, "Training steps of each network; the time grows with them.", limits=(1, 1_000_000))
 
 
 class _Parser(argparse.ArgumentParser):
@@ -64,6 +65,19 @@ def build_parser() -> argparse.ArgumentParser:
     _add_models(render)
     _add_maps(render)
     add_jobs(render)
+
+    fit = command("fit", "fit the models `road` and `position` to labelled frames")
+    add_input(fit)
+    fit.add_argument(
+        "--out",
+        metavar="FILE",
+        type=path,
+        required=True,
+        help="the weights; the figures go beside it as .csv",
+    )
+    fit.add_argument("--overwrite", action="store_true", help="replace earlier files")
+    _add_setting(fit, "steps", _STEPS)
+    add_jobs(fit)
 
     download = command("download", "fetch the study's data set from its makers")
     download.add_argument("data_set", choices=["kitti"])

@@ -36,6 +36,8 @@ _BUILT_IN = {
     MIX: "Mix",
     "gaussian": "Gaussian",
     "random": "Random",
+    "position": "Position",
+    "road": "Road",
 }
 
 

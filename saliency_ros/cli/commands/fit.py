@@ -1,0 +1,60 @@
+"""`saliency fit`."""
+
+import os
+from argparse import Namespace
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+from saliency_ros.cli.arguments import input_options
+from saliency_ros.cli.progress import announce, progress_bar
+from saliency_ros.errors import OutputError, SettingError
+from saliency_ros.evaluation.csv_text import encode_rows
+from saliency_ros.evaluation.layout import write_whole
+from saliency_ros.evaluation.object_tables import MAIN_BUDGETS
+from saliency_ros.fitting.examples import read_examples
+from saliency_ros.fitting.validation import FOLDS, MODELS, Figure, check_enough, fit_and_validate
+from saliency_ros.sources.recognise import open_source
+
+
+def run(arguments: Namespace) -> None:
+    """Fit both models, and save their weights and cross-validated figures."""
+    out: Path = arguments.out
+    if not out.name or out.suffix.lower() == ".csv":
+        raise SettingError(f"--out must name the weights, such as road.json, not {str(out)!r}")
+    table = out.with_suffix(".csv")
+    _check_targets([out, table], overwrite=arguments.overwrite)
+    source = open_source(arguments.input, input_options(arguments))
+    announce(source)
+    with progress_bar("read", None) as bar:
+        examples = read_examples(source, jobs=arguments.jobs, on_frame=bar.update)
+    check_enough(examples)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    if not os.access(out.parent, os.W_OK):
+        raise OutputError(f"{out.parent} cannot be written to")
+    with progress_bar("fit", arguments.steps * (FOLDS + 1), unit="step") as bar:
+        weights, figures = fit_and_validate(
+            examples, steps=arguments.steps, jobs=arguments.jobs, on_step=bar.update
+        )
+    write_whole(out, weights)
+    write_whole(table, encode_rows([Figure._fields, *figures]))
+    print(
+        f"Objects found within a share of the pixels, cross-validated in {FOLDS} blocks of {len(examples)} frames in all:"
+    )
+    _print_figures(figures)
+    print(f"Weights: {out.resolve()}", f"Figures: {table.resolve()}", sep="\n")
+    print("Use them with the settings", " and ".join(f"{model}.weights" for model in MODELS))
+
+
+def _check_targets(paths: Sequence[Path], *, overwrite: bool) -> None:
+    for path in paths:
+        if path.exists() and not path.is_file():
+            raise OutputError(f"{path} is not a file; choose another --out")
+        if path.exists() and not overwrite:
+            raise OutputError(f"{path} exists; add --overwrite to replace it")
+
+
+def _print_figures(figures: Sequence[Figure]) -> None:
+    print(f"{'model':<10}{'group':<12}{'objects':>8}", *(f"{budget:7.0%}" for budget in MAIN_BUDGETS))
+    for (model, group, count), row in groupby(figures, lambda one: (one.model, one.group, one.objects)):
+        print(f"{model:<10}{group:<12}{count:>8}", *(f"{figure.found:7.1%}" for figure in row))

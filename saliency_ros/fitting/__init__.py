@@ -1,0 +1,1 @@
+"""Fits `road` and `position` to labelled frames, and cross-validates them."""

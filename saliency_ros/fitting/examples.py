@@ -1,0 +1,87 @@
+"""A bounded sample of an input's labelled frames, shrunk to the network's size."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from saliency_ros.arrays import Floats, Mask, Rgb
+from saliency_ros.attention.objects import Objects, locate_objects
+from saliency_ros.errors import FrameError, InputError
+from saliency_ros.frame import Frame
+from saliency_ros.labels import VULNERABLE_ROAD_USERS, class_key
+from saliency_ros.models.learnt.cues import shrink
+from saliency_ros.models.learnt.fitted import camera_horizon
+from saliency_ros.models.learnt.weights import picture_digest
+from saliency_ros.parallel import ordered_map
+from saliency_ros.sources.base import Entry, Source
+
+MAX_FRAMES = 300
+FIRST_OBJECT = 2  # as in `Objects.paint`
+_ROUNDS = (
+    4  # further samples, each between the earlier ones, for inputs that are labelled only here and there
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """One labelled frame. `objects` is at the frame's own size, for scoring; the rest is at `small`'s."""
+
+    small: Rgb
+    owners: NDArray[np.uint16]  # which object each pixel shows
+    areas_px: Floats  # for each object
+    vulnerable: Mask  # for each object
+    objects: Objects
+    horizon: float | None
+    digest: str
+
+    @classmethod
+    def of(cls, frame: Frame) -> "Example":
+        """Prepare a labelled frame."""
+        height, width = frame.rgb.shape[:2]
+        objects, small = locate_objects(frame.labels or (), (height, width)), shrink(frame.rgb)
+        owners = cv2.resize(objects.paint(), small.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+        return cls(
+            small=small,
+            owners=np.asarray(owners, np.uint16),
+            areas_px=(objects.pixel_counts() * (small.size / frame.rgb.size)).astype(np.float32),
+            vulnerable=np.array(
+                [class_key(found.class_name) in VULNERABLE_ROAD_USERS for found in objects.detections], bool
+            ),
+            objects=objects,
+            horizon=camera_horizon(frame.camera, height),
+            digest=picture_digest(frame.rgb),
+        )
+
+
+def read_examples(source: Source, *, jobs: int, on_frame: Callable[[], object]) -> list[Example]:
+    """Return up to `MAX_FRAMES` labelled frames, spread evenly over the input and in its order."""
+    if not source.info.labelled:
+        raise InputError(f"{source.info} has no labels; fitting needs boxes or masks of road users")
+    count = source.info.frame_count
+    candidates = np.linspace(0, count - 1, min(count, _ROUNDS * MAX_FRAMES)).round().astype(int).tolist()
+    rounds = -(-len(candidates) // MAX_FRAMES)
+    examples: dict[int, Example] = {}
+    for start in range(rounds):
+        indices = candidates[start::rounds]
+        for index, example in zip(indices, ordered_map(_read, source.select(indices), jobs), strict=False):
+            if example:
+                examples[index] = example
+                on_frame()
+        if len(examples) >= MAX_FRAMES:
+            break
+    order = sorted(examples)
+    kept = np.linspace(0, len(order) - 1, min(len(order), MAX_FRAMES)).round().astype(int)
+    return [examples[order[place]] for place in kept]
+
+
+def _read(entry: Entry) -> Example | None:
+    try:
+        frame = entry.load()
+        return None if frame.labels is None else Example.of(frame)
+    except FrameError as error:
+        logging.getLogger(__name__).warning("skipped frame %s: %s", entry.name, error)
+        return None

@@ -1,0 +1,87 @@
+"""Gradient descent: Muon (Jordan et al. 2024) for the inner layers' taps, and Adam for the rest.
+
+Muon gives every direction of a step the same length, which gets further than Adam in few steps.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from saliency_ros.arrays import Floats
+from saliency_ros.imaging.kernel import kernel
+from saliency_ros.imaging.lanes import LANES, REGISTERS, load, registers, store
+from saliency_ros.models.learnt.network import Layer
+
+_MUON_RATE, _DECAY = 0.025, 0.1
+_ADAM_RATE = 0.003
+_MOMENTUM, _SQUARE_MOMENTUM = 0.9, 0.99
+
+
+class Optimiser:
+    """Changes the layers in place."""
+
+    def __init__(self, layers: Sequence[Layer]) -> None:
+        self._arrays = [array for layer in layers for array in layer]
+        self._means = [np.zeros_like(array) for array in self._arrays]
+        self._squares = [np.zeros_like(array) for array in self._arrays]
+        self._steps = 0
+
+    def step(self, gradients: Sequence[Layer], pace: float) -> None:
+        """Take one step, at `pace` times the full rate."""
+        self._steps += 1
+        slopes = (array for layer in gradients for array in layer)
+        adam_rate = pace * _ADAM_RATE * (1 - _SQUARE_MOMENTUM**self._steps) ** 0.5
+        for array, slope, mean, square in zip(self._arrays, slopes, self._means, self._squares, strict=True):
+            if array.ndim > 1 and array.shape[-1] > 1:
+                _muon(
+                    *(each.reshape(-1, array.shape[-1]) for each in (array, slope, mean)), pace * _MUON_RATE
+                )
+            else:
+                _adam(*(each.reshape(-1) for each in (array, slope, mean, square)), adam_rate)
+
+
+@kernel
+def _adam(values: Floats, slope: Floats, mean: Floats, square: Floats, rate: float) -> None:
+    for at in range(len(values)):
+        mean[at] += (1 - _MOMENTUM) * (slope[at] - mean[at])
+        square[at] += (1 - _SQUARE_MOMENTUM) * (slope[at] ** 2 - square[at])
+        values[at] -= rate * mean[at] / (np.sqrt(square[at]) + 1e-9)
+
+
+@kernel
+def _muon(values: Floats, slope: Floats, mean: Floats, rate: float) -> None:
+    """Step along the momentum, with its singular values pushed towards 1 by Newton–Schulz iterations."""
+    rows, columns = values.shape
+    step, energy = np.empty_like(values), 1e-24
+    for row in range(rows):
+        for at in range(columns):
+            mean[row, at] += (1 - _MOMENTUM) * (slope[row, at] - mean[row, at])
+            step[row, at] = _MOMENTUM * mean[row, at] + (1 - _MOMENTUM) * slope[row, at]
+            energy += step[row, at] ** 2
+    step *= np.float32(energy**-0.5)
+    for _ in range(4):
+        gram = _product(step.T, step)
+        mix = _product(gram, gram)
+        for row in range(columns):
+            for at in range(columns):
+                mix[row, at] = 3.4445 * (row == at) - 4.775 * gram[row, at] + 2.0315 * mix[row, at]
+        step = _product(step, mix)
+    for row in range(rows):
+        for at in range(columns):
+            values[row, at] -= rate * (step[row, at] + _DECAY * values[row, at])
+
+
+@kernel
+def _product(left: Floats, right: Floats) -> Floats:
+    """Multiply matrices, with rows in multiples of `REGISTERS`. BLAS's threads would compete with ours."""
+    out = np.empty((len(left), right.shape[1]), np.float32)
+    for first in range(0, len(left), REGISTERS):
+        for column in range(0, right.shape[1], LANES):
+            sums = registers()
+            for inner in range(len(right)):
+                lanes = load(right, (inner, column))
+                for row in range(REGISTERS):
+                    sums[row] += lanes * left[first + row, inner]
+            for row in range(REGISTERS):
+                store(out, (first + row, column), sums[row])
+    return out

@@ -1,0 +1,46 @@
+"""Trains the network for a fixed number of steps, so that the result does not depend on the clock."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from saliency_ros.fitting.examples import Example
+from saliency_ros.fitting.gradients import find_gradients
+from saliency_ros.fitting.loss import loss_slope
+from saliency_ros.fitting.mosaics import Mosaics
+from saliency_ros.fitting.optimiser import Optimiser
+from saliency_ros.models.learnt.cues import find_cues
+from saliency_ros.models.learnt.network import Layer, log_odds, run_network, tap_shapes
+
+_SEED = 0
+_WARM_UP_STEPS = 30
+
+
+def train_network(
+    examples: Sequence[Example], steps: int, on_step: Callable[[], object]
+) -> tuple[Layer, ...]:
+    """Return the layers after `steps` mosaics."""
+    random = np.random.default_rng(_SEED)
+    layers = first_layers(random)
+    mosaics, optimiser = Mosaics(examples, random), Optimiser(layers)
+    for step in range(steps):
+        mosaic = mosaics.draw()
+        grids = list(run_network(layers, find_cues(mosaic.picture)))
+        gradients = find_gradients(layers, grids, loss_slope(log_odds(grids[-1]), mosaic))
+        optimiser.step(gradients, pace=min((step + 1) / _WARM_UP_STEPS, 1, 1.5 * (1 - step / steps)))
+        on_step()
+    return layers
+
+
+def first_layers(random: np.random.Generator) -> tuple[Layer, ...]:
+    """Return random layers that keep the signal's strength (He et al. 2015), and expect few objects."""
+    layers = tuple(
+        Layer(
+            random.normal(0, (2 / (9 * shape[2])) ** 0.5, shape).astype(np.float32),
+            np.zeros(shape[3], np.float32),
+        )
+        for shape in tap_shapes()
+    )
+    layers[-1].taps[:] *= 0.1
+    layers[-1].bias[:] = -3
+    return layers

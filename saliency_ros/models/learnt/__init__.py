@@ -1,0 +1,1 @@
+"""What `road` and `position` are made of, and the weights that ship with them."""

@@ -1,0 +1,54 @@
+"""What the fitted models share: their weights, and where they take the horizon from."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, field
+from os.path import expanduser
+from pathlib import Path
+
+import numpy as np
+
+from saliency_ros.arrays import Map, Rgb
+from saliency_ros.camera import Camera
+from saliency_ros.models.base import Model, checked_rgb, is_uniform
+from saliency_ros.models.learnt.weights import SHIPPED, Weights, picture_digest, read_weights
+from saliency_ros.settings import setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class FittedModel(Model):
+    """A model whose numbers come from `saliency fit`. The file is read once, when the model is made."""
+
+    weights: str = setting("", "A file from `saliency fit`; if empty, the non-commercial KITTI weights.")
+    horizon: float = setting(
+        -1.0,
+        "The horizon's row, as a share of the height; if negative, the calibration's cy, else an estimate.",
+        limits=(-1, 1),
+    )
+    _fitted: Weights = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        path = Path(expanduser(self.weights)) if self.weights else SHIPPED  # noqa: PTH111 (it never raises)
+        object.__setattr__(self, "_fitted", read_weights(path))
+
+    def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:  # noqa: ARG002
+        """Return a new float32 map in [0, 1], of the size of the RGB uint8 picture."""
+        rgb = checked_rgb(rgb)
+        if self.looks_at_picture and is_uniform(rgb):
+            return np.zeros(rgb.shape[:2], np.float32)
+        return self.compute(rgb, camera)
+
+    def compute(self, rgb: Rgb, camera: Camera | None = None) -> Map:
+        horizon = self.horizon if self.horizon >= 0 else camera_horizon(camera, len(rgb))
+        return self._draw(rgb, horizon)
+
+    def was_fitted_on(self, rgb: Rgb) -> bool:
+        """Whether exactly this picture helped to make the weights, so that a score on it flatters."""
+        return picture_digest(checked_rgb(rgb)) in self._fitted.pictures
+
+    @abstractmethod
+    def _draw(self, rgb: Rgb, horizon: float | None) -> Map: ...
+
+
+def camera_horizon(camera: Camera | None, height: int) -> float | None:
+    """Return a level camera's horizon as a share of the height. An uncalibrated one reports cy = 0."""
+    return camera.cy / height if camera and 0 < camera.cy < height else None

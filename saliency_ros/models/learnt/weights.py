@@ -1,0 +1,106 @@
+"""The weights file: JSON, in which an array is a shape, a step, and whole multiples of that step."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from saliency_ros.arrays import Floats, Rgb, read_only
+from saliency_ros.errors import SettingError
+from saliency_ros.models.learnt.network import Layer, tap_shapes
+from saliency_ros.models.learnt.position_table import TABLE_SHAPE
+
+FORMAT, VERSION = "saliency_ros weights", 1
+SHIPPED = Path(__file__).with_name("kitti.json")
+
+_MAX_BYTES = 2_000_000
+_MAX_VALUE = 50  # far above any fitted number, and too small to overflow in the network
+_LAYER_STEPS, _TABLE_STEPS = 255, 9999
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """All that was learnt from one input."""
+
+    layers: tuple[Layer, ...]
+    table: Floats
+    horizon: float  # where it usually lay, as a share of the height
+    pictures: frozenset[str]  # digests
+
+
+def picture_digest(rgb: Rgb) -> str:
+    """Return a short digest of a picture's pixels."""
+    return hashlib.sha256(np.ascontiguousarray(rgb).data).hexdigest()[:12]
+
+
+def encode_weights(weights: Weights) -> bytes:
+    """Return the content of a weights file."""
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "horizon": round(weights.horizon, 4),
+        "pictures": sorted(weights.pictures),
+        "log_position": _pack(np.log(weights.table), _TABLE_STEPS),
+        "layers": [
+            {"taps": _pack(taps, _LAYER_STEPS), "bias": _pack(bias, _LAYER_STEPS)}
+            for taps, bias in weights.layers
+        ],
+    }
+    return json.dumps(content, separators=(",", ":")).encode() + b"\n"
+
+
+def read_weights(path: Path) -> Weights:
+    """Read and check a weights file, or raise SettingError."""
+    try:
+        if not path.is_file():
+            raise ValueError("there is no such file")
+        if path.stat().st_size > _MAX_BYTES:
+            raise ValueError("it is too large to be a weights file")
+        return decode_weights(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise SettingError(f"cannot use the weights {path}: {error}; `saliency fit` makes them") from error
+
+
+def decode_weights(text: bytes) -> Weights:
+    """Return the weights in a file's content, or raise ValueError."""
+    try:
+        content = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ValueError("it is not JSON, or is cut off") from error
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise ValueError("it is not a weights file")
+    if content.get("version") != VERSION:
+        raise ValueError(f"it has version {content.get('version')!r}, but this release reads {VERSION}")
+    horizon, pictures, stored = (content.get(key) for key in ("horizon", "pictures", "layers"))
+    if not isinstance(horizon, int | float) or not 0 <= horizon <= 1:
+        raise ValueError("`horizon` must be a number from 0 to 1")
+    if not isinstance(pictures, list) or not all(isinstance(digest, str) for digest in pictures):
+        raise ValueError("`pictures` must be a list of digests")
+    shapes = list(tap_shapes())
+    if not isinstance(stored, list) or len(stored) != len(shapes):
+        raise ValueError(f"`layers` must list {len(shapes)} layers")
+    layers = tuple(
+        Layer(_unpack(layer, "taps", shape), _unpack(layer, "bias", shape[-1:]))
+        for layer, shape in zip(stored, shapes, strict=True)
+    )
+    log_table = _unpack(content, "log_position", TABLE_SHAPE)
+    return Weights(layers, read_only(np.exp(log_table - log_table.max())), horizon, frozenset(pictures))
+
+
+def _pack(array: Floats, steps: int) -> dict[str, object]:
+    step = float(f"{max(float(np.abs(array).max()), 1e-6) / steps:.3g}")
+    return {"shape": array.shape, "step": step, "values": np.rint(array / step).astype(int).ravel().tolist()}
+
+
+def _unpack(owner: Any, key: str, shape: tuple[int, ...]) -> Floats:
+    try:
+        with np.errstate(all="ignore"):
+            array = np.array(owner[key]["values"], np.float64).reshape(shape) * float(owner[key]["step"])
+        if tuple(owner[key]["shape"]) == shape and (np.abs(array) <= _MAX_VALUE).all():
+            return array.astype(np.float32)
+    except (LookupError, TypeError, ValueError, OverflowError):
+        pass
+    raise ValueError(f"`{key}` must be an array of shape {shape}, with numbers within ±{_MAX_VALUE}")

@@ -1,0 +1,49 @@
+"""The learnt attention prior: what looks like a road user, where one is likely to be."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from saliency_ros.arrays import Floats, Map, Rgb, Shape
+from saliency_ros.imaging.bilinear import resize_map
+from saliency_ros.models.learnt.cues import find_cues, shrink
+from saliency_ros.models.learnt.fitted import FittedModel
+from saliency_ros.models.learnt.network import log_odds, run_network
+from saliency_ros.models.learnt.position_table import estimate_horizon, place_table
+from saliency_ros.models.learnt.weights import Weights
+
+# Below 1, because the surroundings of a cell already tell the network much about its position.
+_POSITION_POWER = 0.4
+_ODDS_LIMIT = 30
+
+
+@dataclass(frozen=True, kw_only=True)
+class Road(FittedModel):
+    """A small convolutional network's odds of a road user, times a power of the `position` prior.
+
+    It is a prior, not a detector: an object outside it may still be there. Each instance counts alike, so
+    it favours small, distant objects over large, near ones. With neither a setting nor a calibration, the
+    horizon is estimated in each frame from the rows in which the network sees road users.
+    """
+
+    def _draw(self, rgb: Rgb, horizon: float | None) -> Map:
+        return road_map(self._fitted, shrink(rgb), (rgb.shape[0], rgb.shape[1]), horizon)
+
+
+def road_map(weights: Weights, small: Rgb, shape: Shape, horizon: float | None) -> Map:
+    """Return the map of `road`, of the given shape, for a picture that went through `shrink`."""
+    # The picture and its mirror image lead to different mistakes.
+    mirrored = _look(weights, np.asarray(cv2.flip(small, 1), np.uint8))[:, ::-1]
+    odds = np.exp(np.clip((_look(weights, small) + mirrored) / 2, -_ODDS_LIMIT, _ODDS_LIMIT))
+    if horizon is None:
+        horizon = estimate_horizon(weights.table, weights.horizon, odds / (1 + odds))
+    odds *= place_table(weights.table, horizon, (odds.shape[0], odds.shape[1])) ** _POSITION_POWER
+    # The root keeps the weaker objects visible beside the strongest, and changes no rank.
+    return resize_map(np.sqrt(odds / odds.max()), shape)
+
+
+def _look(weights: Weights, small: Rgb) -> Floats:
+    # Only the last grid is kept, so that the others' memory is reused while it is still in the cache.
+    return log_odds(deque(run_network(weights.layers, find_cues(small)), maxlen=1)[0])
