@@ -7,7 +7,7 @@ import numpy as np
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import LANES, REGISTERS, load, load_one, maximum, registers, store
-from saliency_ros.models.learnt.layers import convolve, new_grid
+from saliency_ros.models.learnt.layers import clear_border, convolve
 from saliency_ros.models.learnt.network import DOWN, NO_FLOOR, PLAN, UP, Layer
 
 
@@ -21,7 +21,7 @@ def find_gradients(layers: Sequence[Layer], grids: Sequence[Floats], answer_slop
         before, after = grids[index], grids[index + 1]
         if step == UP:
             skipped.append(slope)
-            slope = _gather(slope)
+            slope = _gather(slope, np.empty_like(before))
         elif step == DOWN:
             slope = _scatter(slope, before, after, skipped.pop() if skipped else np.zeros_like(before))
         else:
@@ -30,7 +30,9 @@ def find_gradients(layers: Sequence[Layer], grids: Sequence[Floats], answer_slop
             gradients.insert(0, Layer(*_correlate(before, slope)))
             if index:
                 mirrored = np.ascontiguousarray(layers[-len(gradients)].taps[::-1, ::-1].swapaxes(2, 3))
-                slope = convolve(slope, mirrored, np.zeros(before.shape[2], np.float32), NO_FLOOR)
+                slope = convolve(
+                    slope, mirrored, np.zeros(before.shape[2], np.float32), NO_FLOOR, np.empty_like(before)
+                )
     return gradients
 
 
@@ -67,9 +69,9 @@ def _correlate(grid: Floats, slope: Floats) -> tuple[Floats, Floats]:
 
 
 @kernel
-def _gather(slope: Floats) -> Floats:
+def _gather(slope: Floats, out: Floats) -> Floats:
     """Undo `double_onto`: a coarse cell gets the sum of the four that it covered."""
-    out = new_grid(slope.shape[0] // 2 - 1, slope.shape[1] // 2 - 1, slope.shape[2])
+    out = clear_border(out)
     for y in range(1, out.shape[0] - 1):
         for x in range(1, out.shape[1] - 1):
             for at in range(0, out.shape[2], LANES):

@@ -40,4 +40,5 @@ class Lighting:
         """Return a matrix that changes saturation and hue, which keeps grey, and then the white balance."""
         saturation = 2 ** (2 * self._random.random() - 1.2)
         hue, balance = self._random.normal(0, 0.12, (3, 3)), self._random.lognormal(0, cast, (3, 1))
-        return balance * (np.eye(3) * saturation + (1 - saturation) / 3 + hue - hue.sum(axis=1)[:, None] / 3)
+        keeps_grey = np.eye(3) * saturation + (1 - saturation) / 3 + hue - hue.sum(axis=1)[:, None] / 3
+        return np.asarray(balance * keeps_grey, np.float64)

@@ -35,5 +35,5 @@ def loss_slope(odds: Floats, mosaic: Mosaic) -> Floats:
     )
     pull = np.zeros(mosaic.owners.shape, np.float32)
     pull.put(places, weights[owners] * (ranks < _COUNTED) * (1 - fine[places]))
-    slope: Floats = (chance - cv2.resize(pull, odds.shape[::-1], interpolation=cv2.INTER_AREA)) / odds.size
-    return slope
+    slope = chance - cv2.resize(pull, odds.shape[::-1], interpolation=cv2.INTER_AREA)
+    return np.asarray(slope / odds.size, np.float32)

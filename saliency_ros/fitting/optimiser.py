@@ -33,11 +33,10 @@ class Optimiser:
         adam_rate = pace * _ADAM_RATE * (1 - _SQUARE_MOMENTUM**self._steps) ** 0.5
         for array, slope, mean, square in zip(self._arrays, slopes, self._means, self._squares, strict=True):
             if array.ndim > 1 and array.shape[-1] > 1:
-                _muon(
-                    *(each.reshape(-1, array.shape[-1]) for each in (array, slope, mean)), pace * _MUON_RATE
-                )
+                matrix = -1, array.shape[-1]
+                _muon(array.reshape(matrix), slope.reshape(matrix), mean.reshape(matrix), pace * _MUON_RATE)
             else:
-                _adam(*(each.reshape(-1) for each in (array, slope, mean, square)), adam_rate)
+                _adam(array.ravel(), slope.ravel(), mean.ravel(), square.ravel(), adam_rate)
 
 
 @kernel

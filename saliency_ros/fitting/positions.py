@@ -11,7 +11,7 @@ from saliency_ros.models.learnt.position_table import TABLE_SHAPE
 
 # Gaussians, as deviations across and down in cells of the table, and their shares.
 # The wide one ranks the places where no object was seen.
-_BLURS = ((1.5, 1.0, 1.0), (4.5, 8.0, 0.1), (12.0, 40.0, 0.02))
+_BLURS = ((1.5, 2.0, 1.0), (4.5, 8.0, 0.1), (12.0, 40.0, 0.02))
 _FLOOR = 1e-6
 
 
@@ -34,7 +34,7 @@ def fit_table(examples: Sequence[Example], horizon: float) -> Floats:
     table = np.zeros_like(counts)
     for across, down, share in _BLURS:
         table += share * cv2.GaussianBlur(counts, (0, 0), across, sigmaY=down)
-    return np.maximum(table / max(table.max(), _FLOOR**2), _FLOOR, dtype=np.float32)
+    return np.asarray(np.maximum(table / max(table.max(), _FLOOR**2), _FLOOR), np.float32)
 
 
 def _tops(example: Example) -> Floats:

@@ -25,8 +25,8 @@ def train_network(
     mosaics, optimiser = Mosaics(examples, random), Optimiser(layers)
     for step in range(steps):
         mosaic = mosaics.draw()
-        grids = list(run_network(layers, find_cues(mosaic.picture)))
-        gradients = find_gradients(layers, grids, loss_slope(log_odds(grids[-1]), mosaic))
+        grids = run_network(layers, find_cues(mosaic.picture))
+        gradients = find_gradients(layers, grids, loss_slope(log_odds(grids), mosaic))
         optimiser.step(gradients, pace=min((step + 1) / _WARM_UP_STEPS, 1, 1.5 * (1 - step / steps)))
         on_step()
     return layers

@@ -1,6 +1,5 @@
 """The learnt attention prior: what looks like a road user, where one is likely to be."""
 
-from collections import deque
 from dataclasses import dataclass
 
 import cv2
@@ -45,5 +44,4 @@ def road_map(weights: Weights, small: Rgb, shape: Shape, horizon: float | None) 
 
 
 def _look(weights: Weights, small: Rgb) -> Floats:
-    # Only the last grid is kept, so that the others' memory is reused while it is still in the cache.
-    return log_odds(deque(run_network(weights.layers, find_cues(small)), maxlen=1)[0])
+    return log_odds(run_network(weights.layers, find_cues(small)))

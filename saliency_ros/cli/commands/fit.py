@@ -38,9 +38,8 @@ def run(arguments: Namespace) -> None:
         )
     write_whole(out, weights)
     write_whole(table, encode_rows([Figure._fields, *figures]))
-    print(
-        f"Objects found within a share of the pixels, cross-validated in {FOLDS} blocks of {len(examples)} frames in all:"
-    )
+    print(f"Fitted to {len(examples)} frames.")
+    print(f"Objects found within a share of the pixels, cross-validated in {FOLDS} consecutive blocks:")
     _print_figures(figures)
     print(f"Weights: {out.resolve()}", f"Figures: {table.resolve()}", sep="\n")
     print("Use them with the settings", " and ".join(f"{model}.weights" for model in MODELS))

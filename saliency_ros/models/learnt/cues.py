@@ -9,7 +9,7 @@ from saliency_ros.arrays import Floats, Rgb, Shape
 from saliency_ros.imaging.area import resize_area
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import REGISTERS
-from saliency_ros.models.learnt.layers import new_grid
+from saliency_ros.models.learnt.layers import clear_border
 
 CUES = 8
 _COARSEST_PX = 16  # side of the network's largest cells
@@ -74,7 +74,7 @@ def _opponents(small: Rgb) -> tuple[Floats, Floats]:
 @kernel
 def _normalise(grey: Floats, planes: Floats, around: Floats) -> Floats:
     _, height, width = planes.shape
-    cues = new_grid(height, width, CUES)
+    cues = clear_border(np.empty((height + 2, width + 2, CUES), np.float32))
     for y in range(height):
         row = cues[y + 1, 1:].reshape(-1)
         for x in range(width):

@@ -1,10 +1,8 @@
 """The layers of a small convolutional network.
 
 They act on grids: arrays of shape (height + 2, width + 2, channels), whose border is zero so that no loop
-needs a case for the edge. A grid is at least `REGISTERS` cells wide.
+needs a case for the edge. A grid is at least `REGISTERS` cells wide. Each layer fills and returns `out`.
 """
-
-import numpy as np
 
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.kernel import kernel
@@ -12,18 +10,17 @@ from saliency_ros.imaging.lanes import LANES, REGISTERS, load, load_one, maximum
 
 
 @kernel
-def new_grid(height: int, width: int, channels: int) -> Floats:
-    """Return a grid with its border zeroed and the rest unset."""
-    grid = np.empty((height + 2, width + 2, channels), np.float32)
+def clear_border(grid: Floats) -> Floats:
+    """Make a grid of an array, whose other cells are left as they are."""
     grid[0], grid[-1], grid[:, 0], grid[:, -1] = 0, 0, 0, 0
     return grid
 
 
 @kernel
-def convolve(grid: Floats, taps: Floats, bias: Floats, floor: float) -> Floats:
+def convolve(grid: Floats, taps: Floats, bias: Floats, floor: float, out: Floats) -> Floats:
     """Return max(floor, bias + the correlation with `taps`), which are 3 × 3 × inputs × outputs."""
     height, width, inputs = grid.shape[0] - 2, grid.shape[1] - 2, grid.shape[2]
-    out = new_grid(height, width, len(bias))
+    clear_border(out)
     # The channels of three neighbours lie side by side, so each row of taps is one run.
     rows, runs = grid.reshape(height + 2, -1), taps.reshape(3, 3 * inputs, -1)
     for y in range(height):
@@ -43,9 +40,9 @@ def convolve(grid: Floats, taps: Floats, bias: Floats, floor: float) -> Floats:
 
 
 @kernel
-def halve(grid: Floats) -> Floats:
+def halve(grid: Floats, out: Floats) -> Floats:
     """Return the largest of each 2 × 2 cells."""
-    out = new_grid(grid.shape[0] // 2 - 1, grid.shape[1] // 2 - 1, grid.shape[2])
+    clear_border(out)
     for y in range(1, out.shape[0] - 1):
         for x in range(1, out.shape[1] - 1):
             for at in range(0, out.shape[2], LANES):
@@ -56,9 +53,9 @@ def halve(grid: Floats) -> Floats:
 
 
 @kernel
-def double_onto(coarse: Floats, fine: Floats) -> Floats:
+def double_onto(coarse: Floats, fine: Floats, out: Floats) -> Floats:
     """Return `fine` plus `coarse`, each cell of which covers 2 × 2."""
-    out = new_grid(fine.shape[0] - 2, fine.shape[1] - 2, fine.shape[2])
+    clear_border(out)
     for y in range(1, out.shape[0] - 1):
         for x in range(1, out.shape[1] - 1):
             for at in range(0, out.shape[2], LANES):

@@ -1,6 +1,8 @@
 """A U-shaped network: from the cues of a picture to the log odds of a road user in each cell."""
 
+import math
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -31,22 +33,43 @@ def tap_shapes() -> Iterator[tuple[int, int, int, int]]:
             inputs = step
 
 
-def run_network(layers: Sequence[Layer], grid: Floats) -> Iterator[Floats]:
-    """Yield the grid of cues, and the grid after each step of the plan."""
+def run_network(layers: Sequence[Layer], cues: Floats) -> list[Floats]:
+    """Return the grid of cues, and the grid after each step of the plan."""
+    grids = [cues, *_allocate(cues.shape)]
     skipped, remaining = [], list(layers)
-    yield grid
-    for step in PLAN:
+    for step, grid, out in zip(PLAN, grids, grids[1:], strict=False):
         if step == DOWN:
             skipped.append(grid)
-            grid = halve(grid)
+            halve(grid, out)
         elif step == UP:
-            grid = double_onto(grid, skipped.pop())
+            double_onto(grid, skipped.pop(), out)
         else:
             taps, bias = remaining.pop(0)
-            grid = convolve(grid, taps, bias, 0.0 if remaining else NO_FLOOR)
-        yield grid
+            convolve(grid, taps, bias, 0.0 if remaining else NO_FLOOR, out)
+    return grids
 
 
-def log_odds(last_grid: Floats) -> Floats:
+def log_odds(grids: Sequence[Floats]) -> Floats:
     """Return the network's answer, which has a cell for each 4 × 4 pixels of the shrunk picture."""
-    return np.ascontiguousarray(last_grid[1:-1, 1:-1, 0])
+    return grids[-1][1:-1, 1:-1, 0].copy()
+
+
+def _allocate(cues_shape: tuple[int, ...]) -> list[Floats]:
+    """Return an array for each step, all cut from one block.
+
+    The C library keeps one large block for the next frame. Many small ones it hands back to the system,
+    and mapping them again takes longer than the network does.
+    """
+    height, width, channels = cues_shape
+    shapes = []
+    for step in PLAN:
+        if isinstance(step, int):
+            channels = step
+        else:
+            height, width = (side // 2 + 1 if step == DOWN else 2 * side - 2 for side in (height, width))
+        shapes.append((height, width, channels))
+    ends = list(accumulate(map(math.prod, shapes)))
+    block = np.empty(ends[-1], np.float32)
+    return [
+        block[end - math.prod(shape) : end].reshape(shape) for end, shape in zip(ends, shapes, strict=True)
+    ]
