@@ -10,12 +10,12 @@ import numpy as np
 from saliency_ros.arrays import Floats
 from saliency_ros.fitting.mosaics import Mosaic
 
-_OBJECT_CELLS = 5.0  # an object of the reference area weighs as much as this many cells of background
+_OBJECT_CELLS = 4.0  # an object of the reference area weighs as much as this many cells of background
 _REFERENCE_PX = 400.0
 _LEAST_PX = 40.0  # added to each area, so that specks do not drown the rest
 _AREA_POWER = 0.8  # 1 would weigh all instances alike, and leave too little to learn large ones from
 _VULNERABLE_WEIGHT = 1.5
-_COUNTED = 0.8  # an object is found by its better part, so its least salient pixels are let go
+_COUNTED = 0.85  # an object is found by its better part, so its least salient pixels are let go
 
 
 def loss_slope(odds: Floats, mosaic: Mosaic) -> Floats:

@@ -16,8 +16,9 @@ _ROWS, _COLUMNS = 2, 4
 _ZOOMS = (0.65, 1.4)
 _STRETCH = 1.15
 _TILT_RAD = 0.06
-_ON_OBJECT = 0.7  # share of tiles cut around an object
-_PASTED = 0.6  # share of those whose objects are moved into another scene
+_ON_OBJECT = 0.8  # share of tiles cut around an object
+_PASTED = 0.48  # share of tiles whose objects are moved into another scene
+_CROWDED = 0.25  # share in which they land beside that scene's own objects
 _VULNERABLE_DRAWS = 4  # people and two-wheelers are rare, so they are drawn more often
 
 
@@ -78,9 +79,12 @@ class Mosaics:
         x = box.center_x / width + 0.8 * (across - 0.5) * _TILE_PX * scale[0] / columns
         y = box.center_y / height + 0.7 * (down - 0.5) * _TILE_PX * scale[1] / rows
         picture, owner = cut(example, x, y)
-        if kind > _ON_OBJECT * _PASTED:
+        if kind > _PASTED:
             return picture, owner
         # Without this the network learns the scenes by heart. The row is kept, and with it the perspective.
+        if kind < _CROWDED:
+            anywhere, box = self._boxes[int(other * len(self._boxes))]
+            place = box.center_x / anywhere.objects.shape[1] + 0.15 * (place - 0.5)
         scene, behind = cut(anywhere, place, y)
         cover = cv2.GaussianBlur((owner > 0).astype(np.float32), (3, 3), 0.5)
         blend = cv2.blendLinear(picture, scene, cover, 1 - cover)

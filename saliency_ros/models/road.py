@@ -13,14 +13,15 @@ from saliency_ros.models.learnt.network import log_odds, run_network
 from saliency_ros.models.learnt.position_table import estimate_horizon, place_table
 from saliency_ros.models.learnt.weights import Weights
 
-# Below 1, because the surroundings of a cell already tell the network much about its position.
-_POSITION_POWER = 0.4
+# A cell's surroundings already tell the network much about its position, so the prior only holds down
+# unlikely places: it levels off above this density, and counts with a power below 1.
+_LIKELY, _POSITION_POWER = 0.05, 0.6
 _ODDS_LIMIT = 30
 
 
 @dataclass(frozen=True, kw_only=True)
 class Road(FittedModel):
-    """A small convolutional network's odds of a road user, times a power of the `position` prior.
+    """A small convolutional network's odds of a road user, held down where `position` is low.
 
     It is a prior, not a detector: an object outside it may still be there. Each instance counts alike, so
     it favours small, distant objects over large, near ones. With neither a setting nor a calibration, the
@@ -38,7 +39,8 @@ def road_map(weights: Weights, small: Rgb, shape: Shape, horizon: float | None) 
     odds = np.exp(np.clip((_look(weights, small) + mirrored) / 2, -_ODDS_LIMIT, _ODDS_LIMIT))
     if horizon is None:
         horizon = estimate_horizon(weights.table, weights.horizon, odds / (1 + odds))
-    odds *= place_table(weights.table, horizon, (odds.shape[0], odds.shape[1])) ** _POSITION_POWER
+    density = place_table(weights.table, horizon, (odds.shape[0], odds.shape[1]))
+    odds *= (density / (density + _LIKELY)) ** _POSITION_POWER
     # The root keeps the weaker objects visible beside the strongest, and changes no rank.
     return resize_map(np.sqrt(odds / odds.max()), shape)
 
