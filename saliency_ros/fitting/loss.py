@@ -11,7 +11,7 @@ from saliency_ros.arrays import Floats
 from saliency_ros.fitting.mosaics import Mosaic
 
 _OBJECT_CELLS = 4.0  # an object of the reference area weighs as much as this many cells of background
-_REFERENCE_PX = 400.0
+_CELL_AREA_PX, _REFERENCE_PX = 16, 400.0
 _LEAST_PX = 40.0  # added to each area, so that specks do not drown the rest
 _AREA_POWER = 0.8  # 1 would weigh all instances alike, and leave too little to learn large ones from
 _VULNERABLE_WEIGHT = 1.5
@@ -31,7 +31,11 @@ def loss_slope(odds: Floats, mosaic: Mosaic) -> Floats:
 
     weights = ((mosaic.areas_px + _LEAST_PX) / _REFERENCE_PX) ** -_AREA_POWER
     weights *= (
-        np.where(mosaic.vulnerable, _VULNERABLE_WEIGHT, 1) * _OBJECT_CELLS * 16 / _REFERENCE_PX / _COUNTED
+        np.where(mosaic.vulnerable, _VULNERABLE_WEIGHT, 1)
+        * _OBJECT_CELLS
+        * _CELL_AREA_PX
+        / _REFERENCE_PX
+        / _COUNTED
     )
     pull = np.zeros(mosaic.owners.shape, np.float32)
     pull.put(places, weights[owners] * (ranks < _COUNTED) * (1 - fine[places]))

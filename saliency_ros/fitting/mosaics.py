@@ -37,10 +37,12 @@ class Mosaics:
     def __init__(self, examples: Sequence[Example], random: np.random.Generator) -> None:
         self._examples, self._random = examples, random
         self._lighting = Lighting(random, _TILE_PX)
-        self._boxes = [(example, found.box) for example in examples for found in example.objects.detections]
+        visible = [(example, index) for example in examples for index in np.flatnonzero(example.areas_px)]
+        self._boxes = [(example, example.objects.detections[index].box) for example, index in visible]
         # Large objects are drawn more often, since a tile shows only a part of one.
-        draws = [np.sqrt(one.areas_px) * np.where(one.vulnerable, _VULNERABLE_DRAWS, 1) for one in examples]
-        self._draws = np.cumsum(np.concatenate(draws))
+        sizes = np.sqrt([example.areas_px[index] for example, index in visible])
+        vulnerable = [example.vulnerable[index] for example, index in visible]
+        self._draws = np.cumsum(sizes * np.where(vulnerable, _VULNERABLE_DRAWS, 1))
 
     def draw(self) -> Mosaic:
         """Return the next mosaic."""
@@ -71,9 +73,9 @@ class Mosaics:
             vulnerable.append(example.vulnerable)
             return picture, numbers.take(painted)
 
-        anywhere = self._examples[int(other * len(self._examples))]
+        second = self._examples[int(other * len(self._examples))]
         if kind > _ON_OBJECT:
-            return cut(anywhere, across, down)
+            return cut(second, across, down)
         example, box = self._boxes[int(np.searchsorted(self._draws, which * self._draws[-1], side="right"))]
         (height, width), (rows, columns) = example.objects.shape, example.owners.shape
         x = box.center_x / width + 0.8 * (across - 0.5) * _TILE_PX * scale[0] / columns
@@ -83,9 +85,9 @@ class Mosaics:
             return picture, owner
         # Without this the network learns the scenes by heart. The row is kept, and with it the perspective.
         if kind < _CROWDED:
-            anywhere, box = self._boxes[int(other * len(self._boxes))]
-            place = box.center_x / anywhere.objects.shape[1] + 0.15 * (place - 0.5)
-        scene, behind = cut(anywhere, place, y)
+            second, box = self._boxes[int(other * len(self._boxes))]
+            place = box.center_x / second.objects.shape[1] + 0.15 * (place - 0.5)
+        scene, behind = cut(second, place, y)
         cover = cv2.GaussianBlur((owner > 0).astype(np.float32), (3, 3), 0.5)
         blend = cv2.blendLinear(picture, scene, cover, 1 - cover)
         return np.asarray(blend, np.uint8), np.where(owner > 0, owner, behind)

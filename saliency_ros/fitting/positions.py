@@ -7,12 +7,11 @@ import numpy as np
 
 from saliency_ros.arrays import Floats
 from saliency_ros.fitting.examples import FIRST_OBJECT, Example
-from saliency_ros.models.learnt.position_table import TABLE_SHAPE
+from saliency_ros.models.learnt.position_table import LEAST_DENSITY, TABLE_SHAPE
 
 # Gaussians, as deviations across and down in cells of the table, and their shares.
 # The wide one ranks the places where no object was seen.
 _BLURS = ((1.5, 2.0, 1.0), (4.5, 8.0, 0.1), (12.0, 40.0, 0.02))
-_FLOOR = 1e-6
 
 
 def usual_horizon(examples: Sequence[Example]) -> float:
@@ -34,10 +33,10 @@ def fit_table(examples: Sequence[Example], horizon: float) -> Floats:
     table = np.zeros_like(counts)
     for across, down, share in _BLURS:
         table += share * cv2.GaussianBlur(counts, (0, 0), across, sigmaY=down)
-    return np.asarray(np.maximum(table / max(table.max(), _FLOOR**2), _FLOOR), np.float32)
+    return np.asarray(np.maximum(table / max(table.max(), LEAST_DENSITY**2), LEAST_DENSITY), np.float32)
 
 
 def _tops(example: Example) -> Floats:
     objects = example.objects
     first_pixels = objects.runs[objects.first_run[:-1][example.areas_px > 0], 0]
-    return (first_pixels // objects.shape[1] / objects.shape[0]).astype(np.float32)
+    return np.asarray(first_pixels // objects.shape[1] / objects.shape[0], np.float32)

@@ -20,7 +20,7 @@ class Model(ABC):
         rgb = checked_rgb(rgb)
         if self.looks_at_picture and is_uniform(rgb):
             return np.zeros(rgb.shape[:2], np.float32)
-        return self.compute(rgb)
+        return self.compute_for(rgb, camera)
 
     @property
     def history_frames(self) -> int:
@@ -33,6 +33,10 @@ class Model(ABC):
     def was_fitted_on(self, rgb: Rgb) -> bool:  # noqa: ARG002
         """Whether the model's weights were fitted on this picture."""
         return False
+
+    def compute_for(self, rgb: Rgb, camera: Camera | None) -> Map:  # noqa: ARG002
+        """Do as `compute` does. A model that uses the calibration overrides this."""
+        return self.compute(rgb)
 
     @abstractmethod
     def compute(self, rgb: Rgb) -> Map:

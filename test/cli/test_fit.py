@@ -57,6 +57,6 @@ def test_cross_validated_figures_on_kitti(kitti, tmp_path):
     figures = found(tmp_path / "kitti.json")
     assert (tmp_path / "kitti.json").stat().st_size < 200_000
     assert figures["road", "vulnerable", 0.1] >= 0.9
-    assert figures["road", "all", 0.05] > 0.81  # what boosted trees on hand-made cues reach
+    assert figures["road", "all", 0.05] > 0.81  # what boosted trees on fixed cues reach
     assert figures["road", "all", 0.1] > 0.92
     assert 0.72 < figures["position", "all", 0.1] < 0.77

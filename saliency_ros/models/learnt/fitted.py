@@ -5,11 +5,9 @@ from dataclasses import dataclass, field
 from os.path import expanduser
 from pathlib import Path
 
-import numpy as np
-
 from saliency_ros.arrays import Map, Rgb
 from saliency_ros.camera import Camera
-from saliency_ros.models.base import Model, checked_rgb, is_uniform
+from saliency_ros.models.base import Model, checked_rgb
 from saliency_ros.models.learnt.weights import SHIPPED, Weights, picture_digest, read_weights
 from saliency_ros.settings import setting
 
@@ -30,14 +28,10 @@ class FittedModel(Model):
         path = Path(expanduser(self.weights)) if self.weights else SHIPPED  # noqa: PTH111 (it never raises)
         object.__setattr__(self, "_fitted", read_weights(path))
 
-    def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:  # noqa: ARG002
-        """Return a new float32 map in [0, 1], of the size of the RGB uint8 picture."""
-        rgb = checked_rgb(rgb)
-        if self.looks_at_picture and is_uniform(rgb):
-            return np.zeros(rgb.shape[:2], np.float32)
-        return self.compute(rgb, camera)
+    def compute(self, rgb: Rgb) -> Map:
+        return self.compute_for(rgb, None)
 
-    def compute(self, rgb: Rgb, camera: Camera | None = None) -> Map:
+    def compute_for(self, rgb: Rgb, camera: Camera | None) -> Map:
         horizon = self.horizon if self.horizon >= 0 else camera_horizon(camera, len(rgb))
         return self._draw(rgb, horizon)
 

@@ -8,6 +8,7 @@ from saliency_ros.imaging.bilinear import resize_map
 
 # Rows run from one frame height above the horizon to one below. Values are densities, at most 1.
 TABLE_SHAPE = (192, 24)
+LEAST_DENSITY = 1e-6
 
 _HORIZON_SPREAD = 0.1  # how far a camera's horizon is expected to lie from the fitted one, in frame heights
 _WITNESSES = 12  # how many independent sightings the evidence of one frame counts as

@@ -11,7 +11,7 @@ import numpy as np
 from saliency_ros.arrays import Floats, Rgb, read_only
 from saliency_ros.errors import SettingError
 from saliency_ros.models.learnt.network import Layer, tap_shapes
-from saliency_ros.models.learnt.position_table import TABLE_SHAPE
+from saliency_ros.models.learnt.position_table import LEAST_DENSITY, TABLE_SHAPE
 
 FORMAT, VERSION = "saliency_ros weights", 1
 SHIPPED = Path(__file__).with_name("kitti.json")
@@ -87,7 +87,8 @@ def decode_weights(text: bytes) -> Weights:
         for layer, shape in zip(stored, shapes, strict=True)
     )
     log_table = _unpack(content, "log_position", TABLE_SHAPE)
-    return Weights(layers, read_only(np.exp(log_table - log_table.max())), horizon, frozenset(pictures))
+    table = np.maximum(np.exp(log_table - log_table.max()), LEAST_DENSITY)
+    return Weights(layers, read_only(table), horizon, frozenset(pictures))
 
 
 def _pack(array: Floats, steps: int) -> dict[str, object]:
