@@ -13,3 +13,10 @@ class Camera:
     cx: float
     cy: float
     recorded: dict[str, Any] | None = field(default=None, compare=False, repr=False)
+
+
+def known_horizon(camera: Camera | None, height: int, stated: float = -1) -> float | None:
+    """Return the horizon as a share of the height: `stated` if not negative, else a level camera's."""
+    if stated >= 0:
+        return stated
+    return camera.cy / height if camera and 0 < camera.cy < height else None

@@ -1,10 +1,11 @@
 """What earlier releases wrote still opens. The files in stored/ show the synthetic street."""
 
+import os
 import shutil
 from pathlib import Path
 
 import pytest
-from support.commands import rows, saliency
+from support.commands import refusal, rows, saliency
 
 STORED = Path(__file__).parent / "stored"
 
@@ -22,3 +23,22 @@ def test_a_bag_of_format_1(tmp_path):
     identity = ["frame", "stamp_ns", "object_id", "class", "pixels"]
     assert now[identity].equals(then[identity])
     assert now["mean"].tolist() == pytest.approx(then["mean"].tolist(), abs=1e-3)
+
+
+def test_weights_of_format_1(tmp_path):
+    weights = shutil.copy(STORED / "weights_1.json", tmp_path)
+    command = [
+        "evaluate",
+        "demo",
+        "--models",
+        "road",
+        "--set",
+        f"road.weights={weights}",
+        "--out",
+        tmp_path / "out",
+    ]
+    assert "weights were fitted on some: road on 40" in saliency(*command).stderr
+    assert "In sample" in (tmp_path / "out" / "report.html").read_text()
+    assert rows(tmp_path / "out")["auc"].mean() > 0.8
+    os.utime(weights, (0, 0))
+    assert "other settings (weights)" in refusal(*command)

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, Mask, Rgb
 from saliency_ros.attention.objects import Objects, locate_objects
+from saliency_ros.camera import known_horizon
 from saliency_ros.errors import FrameError, InputError
 from saliency_ros.frame import Frame
 from saliency_ros.labels import VULNERABLE_ROAD_USERS, class_key
 from saliency_ros.models.learnt.cues import shrink
-from saliency_ros.models.learnt.fitted import camera_horizon
 from saliency_ros.models.learnt.weights import picture_digest
 from saliency_ros.parallel import ordered_map
 from saliency_ros.sources.base import Entry, Source
@@ -52,7 +52,7 @@ class Example:
                 [class_key(found.class_name) in VULNERABLE_ROAD_USERS for found in objects.detections], bool
             ),
             objects=objects,
-            horizon=camera_horizon(frame.camera, height),
+            horizon=known_horizon(frame.camera, height),
             digest=picture_digest(frame.rgb),
         )
 

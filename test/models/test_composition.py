@@ -4,7 +4,7 @@ import pytest
 from support.inputs import noise, small_frame
 from support.maps import assert_is_map
 
-from saliency_ros import create_model, model_names
+from saliency_ros import create_model
 from saliency_ros.camera import Camera
 from saliency_ros.errors import SettingError
 from saliency_ros.imaging.vanishing_point import vanishing_point
@@ -34,8 +34,6 @@ def test_defaults_give_the_plain_model_and_are_not_recorded():
 
 @pytest.mark.parametrize("prior", PRIORS)
 def test_any_size_gives_a_map_and_a_uniform_frame_zeros(prior):
-    if prior == "position" and prior not in model_names():
-        pytest.skip("needs the position model")
     model = create_model("sr", **EVERYTHING | {"prior": prior, "prior_strength": 8})
     for shape in [(1, 1), (1, 2), (2, 1), (1, 3000), (2000, 2), (90, 160), (90, 160)]:
         assert_is_map(model(noise(*shape)), shape)

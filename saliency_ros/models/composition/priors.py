@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from saliency_ros.arrays import Floats, Map, Rgb
-from saliency_ros.camera import Camera
+from saliency_ros.camera import Camera, known_horizon
 from saliency_ros.imaging.vanishing_point import vanishing_point
 from saliency_ros.models.base import Model, checked_rgb
 from saliency_ros.models.composition.common import CommonSettings
@@ -38,7 +38,7 @@ class HorizonPrior(Model):
     def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:  # noqa: ARG002
         rgb = checked_rgb(rgb)
         height, width = rgb.shape[:2]
-        x, horizon = 0.5, self._known_horizon(camera, height)
+        x, horizon = 0.5, known_horizon(camera, height, self._horizon)
         if self._is_point or horizon is None:
             x, y = vanishing_point(rgb, (x, 0.5 if horizon is None else horizon))
             horizon = y if horizon is None else horizon
@@ -47,12 +47,6 @@ class HorizonPrior(Model):
 
     def compute(self, rgb: Rgb) -> Map:
         return self(rgb)
-
-    def _known_horizon(self, camera: Camera | None, height: int) -> float | None:
-        if self._horizon >= 0:
-            return self._horizon
-        # A level camera has the horizon at its principal point.
-        return camera.cy / height if camera and 0 <= camera.cy <= height else None
 
 
 def make_prior(common: CommonSettings, create: Callable[..., Model]) -> Model:

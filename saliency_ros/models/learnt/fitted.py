@@ -2,13 +2,12 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, field
-from os.path import expanduser
-from pathlib import Path
 
 from saliency_ros.arrays import Map, Rgb
-from saliency_ros.camera import Camera
+from saliency_ros.camera import Camera, known_horizon
 from saliency_ros.models.base import Model, checked_rgb
 from saliency_ros.models.learnt.weights import SHIPPED, Weights, picture_digest, read_weights
+from saliency_ros.paths import user_path
 from saliency_ros.settings import setting
 
 
@@ -25,15 +24,14 @@ class FittedModel(Model):
     _fitted: Weights = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        path = Path(expanduser(self.weights)) if self.weights else SHIPPED  # noqa: PTH111 (it never raises)
+        path = user_path(self.weights) if self.weights else SHIPPED
         object.__setattr__(self, "_fitted", read_weights(path))
 
     def compute(self, rgb: Rgb) -> Map:
         return self.compute_for(rgb, None)
 
     def compute_for(self, rgb: Rgb, camera: Camera | None) -> Map:
-        horizon = self.horizon if self.horizon >= 0 else camera_horizon(camera, len(rgb))
-        return self._draw(rgb, horizon)
+        return self._draw(rgb, known_horizon(camera, len(rgb), self.horizon))
 
     def was_fitted_on(self, rgb: Rgb) -> bool:
         """Whether exactly this picture helped to make the weights, so that a score on it flatters."""
@@ -41,8 +39,3 @@ class FittedModel(Model):
 
     @abstractmethod
     def _draw(self, rgb: Rgb, horizon: float | None) -> Map: ...
-
-
-def camera_horizon(camera: Camera | None, height: int) -> float | None:
-    """Return a level camera's horizon as a share of the height. An uncalibrated one reports cy = 0."""
-    return camera.cy / height if camera and 0 < camera.cy < height else None
