@@ -1,10 +1,8 @@
 """Sends frames through a node of its own in lock step: the next goes out only when all answers are in."""
 
 import dataclasses
-import json
 import os
 import subprocess
-import sys
 import time
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,7 +24,6 @@ from saliency_ros.camera import Camera
 from saliency_ros.errors import NodeError
 from saliency_ros.evaluation.scorer import Scored
 from saliency_ros.frame import Frame, LabelImage
-from saliency_ros.labels import PLAIN
 from saliency_ros.live.outputs import Output
 from saliency_ros.messages.calibration import encode_camera
 from saliency_ros.messages.detections import decode_scores, encode_detections
@@ -34,9 +31,9 @@ from saliency_ros.messages.images import decode_samples, encode_image
 from saliency_ros.messages.kit import CAMERA_INFO, DETECTIONS, IMAGE, Message, stamp_of
 from saliency_ros.models.selection import ModelChoice
 from saliency_ros.parallel import interrupted
-from saliency_ros.ros import diagnostics
 from saliency_ros.ros.kit import KIT
 from saliency_ros.ros.node import NODE_NAME
+from saliency_ros.ros.node_process import node_process
 from saliency_ros.ros.outlet import TOPICS
 from saliency_ros.ros.transport import large_image_environment, local_environment
 from saliency_ros.sources.base import SEQUENCE_GAP_NS, Entry
@@ -45,7 +42,6 @@ _INPUTS = {"image": IMAGE, "instances": IMAGE, "detections": DETECTIONS, "camera
 _START_TIMEOUT_S = 600.0  # a first start compiles
 _FRAME_TIMEOUT_S = 120.0
 _SILENCE_TIMEOUT_S = 30.0  # a living node reports every second
-_STOP_TIMEOUT_S = 5.0
 
 
 @contextmanager
@@ -54,7 +50,7 @@ def node_scorer(models: Sequence[ModelChoice]) -> Iterator["NodeScorer"]:
     os.environ.update(large_image_environment() | local_environment())
     namespace = f"/replay_{uuid.uuid4().hex[:12]}"
     with ExitStack() as stack:
-        process = stack.enter_context(_node_process(models, namespace))
+        process = stack.enter_context(node_process(models, namespace))
         rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
         stack.callback(rclpy.shutdown)
         node = Node("replay", namespace=namespace, start_parameter_services=False, enable_rosout=False)
@@ -63,31 +59,6 @@ def node_scorer(models: Sequence[ModelChoice]) -> Iterator["NodeScorer"]:
         stack.callback(executor.shutdown)
         executor.add_node(node)
         yield NodeScorer(node, executor, process, models)
-
-
-@contextmanager
-def _node_process(models: Sequence[ModelChoice], namespace: str) -> Iterator["subprocess.Popen[bytes]"]:
-    parameters: dict[str, object] = {
-        "models": [choice.name for choice in models],
-        "map_encoding": "32FC1",
-        "label_encoding": PLAIN.name,
-        "history_frames": 2,
-    }
-    for choice in models:
-        parameters |= choice.assignments()
-    command = [sys.executable, "-m", "saliency_ros.cli.saliency_node", "--tethered", "--ros-args"]
-    command += ["-r", f"__ns:={namespace}", "-r", f"{diagnostics.TOPIC}:=diagnostics"]
-    for name, value in parameters.items():
-        command += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
-    # Tethered, it ends with this process, however that ends. Its own session keeps Ctrl-C from it.
-    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as process:
-        try:
-            yield process
-        finally:
-            try:
-                process.communicate(timeout=_STOP_TIMEOUT_S)
-            except subprocess.TimeoutExpired:
-                process.kill()
 
 
 class NodeScorer:
