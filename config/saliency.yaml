@@ -11,3 +11,5 @@
     region_budget: 0.1
     ignore_top: 0.0
     ignore_bottom: 0.0
+    # A model's settings, which `saliency models` lists:
+    sr.prior: none

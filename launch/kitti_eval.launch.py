@@ -3,7 +3,7 @@
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction
 
 from launch import LaunchDescription
-from saliency_ros.ros.launching import pass_on_failure, replay_command
+from saliency_ros.ros.launching import INPUT_ARGUMENTS, pass_on_failure, replay_command
 
 ARGUMENTS = {
     "input": ("", "A data set or a bag. Default: the downloaded KITTI, else the demo drive."),
@@ -11,6 +11,7 @@ ARGUMENTS = {
     "models": ("", "Names with commas between them. Default: the study's four."),
     "protocol": ("text", "text follows the paper's text, printed the rules behind its numbers."),
     "overwrite": ("false", "Whether to replace earlier results in out."),
+    **INPUT_ARGUMENTS,
 }
 
 

@@ -6,7 +6,13 @@ from launch.actions import DeclareLaunchArgument, OpaqueFunction, SetEnvironment
 from launch_ros.actions import Node
 
 from launch import LaunchDescription
-from saliency_ros.ros.launching import executable, node_parameters, node_remappings, pass_on_failure
+from saliency_ros.ros.launching import (
+    executable,
+    node_parameters,
+    node_remappings,
+    pass_on_failure,
+    refuse_misspelt,
+)
 from saliency_ros.ros.transport import large_image_environment
 
 ARGUMENTS = {
@@ -27,6 +33,7 @@ def on_exit(event, context):
 
 def start(context):
     given = context.launch_configurations
+    refuse_misspelt(given, list(ARGUMENTS))
     program, *arguments = executable("saliency_node")
     node = Node(
         executable=program,

@@ -4,6 +4,7 @@ import dataclasses
 import math
 import numbers
 from collections.abc import Iterable, Mapping
+from pathlib import PurePath
 from typing import Any, TypeAlias, TypeVar
 
 from saliency_ros.errors import SettingError
@@ -47,7 +48,7 @@ class Setting:
         if isinstance(self.default, bool):
             return _TRUTH.get(str(given).lower())
         if isinstance(self.default, str):
-            return given if isinstance(given, str) else None
+            return str(given) if isinstance(given, str | PurePath) else None
         if isinstance(given, bool) or not isinstance(given, str | numbers.Real):
             return None
         try:
@@ -74,6 +75,15 @@ def setting(
 def bit_depth_setting() -> int:
     """Declare `bit_depth`, which the node and the commands both have."""
     return setting(0, "Bits that the sensor fills in 16-bit images; 0 tells from the frames.", limits=(0, 16))
+
+
+def colour_order_setting() -> str:
+    """Declare `colour_order`, which the node and the commands both have."""
+    return setting(
+        "unknown",
+        "That of images whose encoding, such as 8UC3, does not say.",
+        choices=["unknown", "bgr", "rgb"],
+    )
 
 
 def stamp_tolerance_setting() -> float:

@@ -1,6 +1,5 @@
 """What earlier releases wrote still opens. The files in stored/ show the synthetic street."""
 
-import os
 import shutil
 from pathlib import Path
 
@@ -37,8 +36,9 @@ def test_weights_of_format_1(tmp_path):
         "--out",
         tmp_path / "out",
     ]
-    assert "weights were fitted on some: road on 40" in saliency(*command).stderr
+    assert "fitted on this input: road (40 frames)" in saliency(*command).stderr
     assert "In sample" in (tmp_path / "out" / "report.html").read_text()
     assert rows(tmp_path / "out")["auc"].mean() > 0.8
-    os.utime(weights, (0, 0))
+    with Path(weights).open("a") as file:
+        file.write("\n")
     assert "other settings (weights)" in refusal(*command)

@@ -24,8 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         importlib.import_module(f"saliency_ros.cli.commands.{arguments.command}").run(arguments)
     except (SaliencyError, OSError) as error:
         return report_failure("saliency", error)
-    except KeyboardInterrupt:
-        print("saliency: interrupted", file=sys.stderr)
+    except KeyboardInterrupt as interrupt:
+        print("saliency: interrupted", *interrupt.args, sep="; ", file=sys.stderr)
         return 130
     return 0
 

@@ -16,7 +16,9 @@ def announce(source: Source) -> None:
     """Say what is being read."""
     print(f"Input: {source.info}", *source.info.notes, sep="\n", flush=True)
     if source.info.partial:
-        logging.getLogger(__name__).warning("the input is cut off or damaged, so the result is partial")
+        logging.getLogger(__name__).warning(
+            "part of the input is cut off, damaged or left out: the result is partial"
+        )
 
 
 @contextmanager

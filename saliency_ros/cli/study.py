@@ -8,7 +8,8 @@ from functools import partial
 from saliency_ros.cli.arguments import input_options
 from saliency_ros.cli.commands.report import check_pair, new_path, report_on
 from saliency_ros.cli.progress import announce, progress_bar
-from saliency_ros.errors import OutputError, SettingError
+from saliency_ros.errors import NodeError, OutputError, SettingError
+from saliency_ros.evaluation import layout
 from saliency_ros.evaluation.illustrations import save_illustrations
 from saliency_ros.evaluation.protocols import PROTOCOLS, TEXT
 from saliency_ros.evaluation.results import Results
@@ -16,6 +17,7 @@ from saliency_ros.evaluation.runner import find_position, measure_remaining
 from saliency_ros.evaluation.saved_maps import SavedMaps
 from saliency_ros.evaluation.study import Study, Threads, Workers
 from saliency_ros.evaluation.writer import ResultWriter
+from saliency_ros.models.plugin import Plugin
 from saliency_ros.models.selection import check_name, choose_models
 from saliency_ros.paths import user_path
 from saliency_ros.sources.base import Source
@@ -31,6 +33,11 @@ def plan_study(arguments: Namespace) -> tuple[Study, Source]:
     for key in assignments:
         if key.partition(".")[0] not in used:
             raise SettingError(f"--set {key} would have no effect; the chosen models: {', '.join(names)}")
+    for part in (part for choice in models for part in choice.with_parts()):
+        if "prior" not in part.settings and (
+            idle := [key for key in part.settings if key.startswith("prior_")]
+        ):
+            raise SettingError(f"--set {part.name}.{idle[0]} has no effect without {part.name}.prior")
     for name, _ in folders:
         check_name(name)
     if len(dict(folders)) < len(folders):
@@ -39,6 +46,12 @@ def plan_study(arguments: Namespace) -> tuple[Study, Source]:
 
     options = input_options(arguments)
     source = open_source(arguments.input, options)
+    for choice in () if source.info.consecutive else models:
+        if (model := choice.create()).history_frames and not isinstance(model, Plugin):
+            note = (
+                f"{choice.name} looks at earlier frames, but these count as stills; --fps makes them a video."
+            )
+            source.info.notes.append(note)
     saved = [SavedMaps.open(name, user_path(folder), source.info) for name, folder in folders]
     protocol = PROTOCOLS[getattr(arguments, "protocol", TEXT.name)]
     return Study(arguments.command, options, models, saved, protocol), source
@@ -59,10 +72,13 @@ def results_for(study: Study, source: Source, arguments: Namespace) -> Iterator[
         try:
             yield writer
             report_on(folder, arguments.pair)
-        except OSError as error:
-            raise OutputError(
-                f"{error}; to resume, run it again with --out {folder} and no --overwrite"
-            ) from error
+        except (OSError, NodeError, KeyboardInterrupt) as error:
+            if not (folder / layout.JOURNAL).exists() and not writer.record.complete:
+                raise
+            advice = f"to resume, run it again with --out {folder} and no --overwrite"
+            if isinstance(error, KeyboardInterrupt):
+                raise KeyboardInterrupt(advice) from None
+            raise OutputError(f"{error}; {advice}") from error
 
 
 def complete(

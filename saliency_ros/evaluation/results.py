@@ -72,13 +72,12 @@ class Results:
     def in_sample_warning(self) -> str | None:
         """Name the models that were fitted on some of these frames, if any."""
         counts = self.frames.groupby("model", sort=False)["in_sample"].sum()
-        fitted = [f"{model} on {count:.0f}" for model, count in counts.items() if count]
+        fitted = [f"{model} ({count:.0f} frames)" for model, count in counts.items() if count]
         if not fitted:
             return None
         return (
-            f"Of these {self.record.frames_evaluated} frames, weights were fitted on some: "
-            f"{', '.join(fitted)}. "
-            "Their figures are too good; `saliency fit` gives cross-validated ones."
+            f"These use weights that were fitted on this input: {', '.join(fitted)}. Their figures are too "
+            "good, also on frames that are like those; `saliency fit` gives cross-validated ones."
         )
 
     def objects(self, columns: Sequence[str], *, baselines: bool = False) -> Iterator[pd.DataFrame]:

@@ -89,7 +89,7 @@ def nemenyi(table: pd.DataFrame) -> list[tuple[str, str, float]]:
 
 def _require(table: pd.DataFrame, *, conditions: int) -> tuple[int, int]:
     if table.shape[1] < conditions:
-        raise NotTestableError(f"it needs at least {conditions} models")
+        raise NotTestableError(f"they need at least {conditions} models")
     if table.shape[0] < 2:
-        raise NotTestableError("it needs at least 2 frames")
+        raise NotTestableError("they need at least 2 frames")
     return table.shape[0], table.shape[1]

@@ -14,8 +14,7 @@ from saliency_ros.evaluation.saved_maps import SavedMaps
 from saliency_ros.evaluation.scorer import LocalScorer, Scorer
 from saliency_ros.evaluation.sweep import Seen, Skipped, sweep
 from saliency_ros.models.selection import ModelChoice
-from saliency_ros.paths import user_path
-from saliency_ros.sources.base import Source, fingerprint_files
+from saliency_ros.sources.base import Source
 from saliency_ros.sources.options import InputOptions
 
 
@@ -47,20 +46,15 @@ class Study:
                 "settings": {"folder": str(maps.folder), "files": maps.fingerprint},
             }
         options = dataclasses.asdict(self.options)
-        settings = {
+        settings: dict[str, object] = {
             "command": self.command,
             "protocol": self.protocol.name,
             "input": options,
             "models": models,
         }
-        # Weights that were fitted again under the same name must not mix into earlier rows.
-        texts = [
-            value
-            for choice in self.models
-            for value in choice.assignments().values()
-            if isinstance(value, str)
-        ]
-        settings["weights"] = fingerprint_files(path for text in texts if (path := user_path(text)).is_file())
+        settings["weights"] = {
+            choice.name: choice.files_digest for choice in self.models if choice.files_digest
+        }
         return RunRecord(settings, source.info)
 
 

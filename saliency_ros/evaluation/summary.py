@@ -66,7 +66,7 @@ def summarise(results: Results) -> Summary:
             try:
                 verdict = test(table)
             except statistics.NotTestableError as reason:
-                left_out["it needs labelled objects" if table.empty else str(reason)][metric].append(name)
+                left_out[_reason_for(results, reason, table)][metric].append(name)
                 continue
             by_block = _p_value(test, resampler.block_means(table))
             effect = effects.effect_size(name, table, resampler)
@@ -113,6 +113,13 @@ def _p_value(test: Callable[[pd.DataFrame], statistics.Verdict], table: pd.DataF
         return math.nan
 
 
+def _reason_for(results: Results, error: Exception, table: pd.DataFrame) -> str:
+    if not table.empty:
+        return str(error)
+    return "they need labelled objects" if results.per_frame("cc").empty else "the objects' places never vary"
+
+
 def _note(reason: str, by_metric: dict[str, list[str]]) -> str:
     tests = dict.fromkeys(name for names in by_metric.values() for name in names)
-    return f"Left out, because {reason}: {', '.join(tests)} of {', '.join(by_metric)}."
+    which = "Tests" if len(tests) == len(_TESTS) else f"The {' and '.join(tests)} tests"
+    return f"{which} of {', '.join(by_metric)} are left out: {reason}."

@@ -71,10 +71,8 @@ class ResultWriter(ExitStack):
         (self.folder / layout.JOURNAL).unlink()
 
     def _claim(self) -> None:
-        existing = next(path for path in (self.folder, *self.folder.absolute().parents) if path.exists())
-        if not existing.is_dir() or not os.access(existing, os.W_OK):
-            raise OutputError(f"cannot write results to {self.folder}: {existing} is not a writable folder")
-        if existing != self.folder:
+        layout.check_writable(self.folder)
+        if not self.folder.exists():
             return
         self._lock()
         taken = [name for name in layout.OWN_FILES if (self.folder / name).exists()]

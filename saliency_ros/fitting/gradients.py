@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from saliency_ros.arrays import Floats
+from saliency_ros.imaging.border import clear_border
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import LANES, REGISTERS, load, load_one, maximum, registers, store
-from saliency_ros.models.learnt.layers import clear_border, convolve
+from saliency_ros.models.learnt.layers import convolve
 from saliency_ros.models.learnt.network import DOWN, NO_FLOOR, PLAN, UP, Layer
 
 

@@ -27,7 +27,7 @@ def _digest(folder: Path) -> int:
 def _compile(function: _Function, **options: Any) -> _Function:
     """Numba notices changes only to a kernel's own file, and would run stale copies of those it calls.
 
-    So the cache is named after all the code that it may call: that of its own folder, and of this one.
+    So the cache is named after the code of the kernel's folder and of this one. A kernel calls no other.
     """
     options |= {"nogil": True, "error_model": "numpy"}
     name = f"kernels-{_digest(_SHARED):08x}{_digest(Path(function.__code__.co_filename).parent):08x}"

@@ -72,7 +72,10 @@ class Pipeline:
         settings, stamp_ns = self._configuration.settings, stamp_of(message)
         if self._history.captures and stamp_ns < self._history.captures[-1].stamp_ns:
             self._epoch += 1
-        rgb = Once(partial(decode_rgb, message, self._depth), partial(self._reject, "image", self._images))
+        rgb = Once(
+            partial(decode_rgb, message, self._depth, settings.colour_order),
+            partial(self._reject, "image", self._images),
+        )
         capture = Capture(message.header, stamp_ns, self._epoch, rgb, len(message.data), self._camera)
         self._images.count("frames")
         for worker in self._workers.values():

@@ -10,7 +10,14 @@ from saliency_ros.labels import LABEL_CODINGS
 from saliency_ros.messages.images import MAP_ENCODINGS
 from saliency_ros.models.registry import DEFAULT_MODELS, split_names
 from saliency_ros.models.selection import ModelChoice, choose_models
-from saliency_ros.settings import Setting, bit_depth_setting, parse_settings, setting, stamp_tolerance_setting
+from saliency_ros.settings import (
+    Setting,
+    bit_depth_setting,
+    colour_order_setting,
+    parse_settings,
+    setting,
+    stamp_tolerance_setting,
+)
 
 _MARGIN = (0, 0.99)
 _MAX_THRESHOLDS = 16
@@ -39,6 +46,7 @@ class NodeSettings:
         choices=["auto", "reliable", "best_effort"],
     )
     bit_depth: int = bit_depth_setting()
+    colour_order: str = colour_order_setting()
     stamp_tolerance_ms: float = stamp_tolerance_setting()
     history_frames: int = setting(60, "Frames kept for objects that come late.", limits=(1, 1000))
     history_mb: int = setting(400, "Memory for those frames and their maps.", limits=(1, 100_000))

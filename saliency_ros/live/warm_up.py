@@ -9,12 +9,14 @@ from saliency_ros.labels import PLAIN
 from saliency_ros.models.base import Model
 
 _SHAPE = (375, 1242)
+_PERIOD_NS = 100_000_000
 
 
 def warm_up(model: Model) -> None:
     """Take a made-up frame with both kinds of objects through the model and the scores."""
     rgb = np.random.default_rng(0).integers(0, 256, (*_SHAPE, 3), dtype=np.uint8)
-    saliency = model(rgb, stamp_ns=0)
+    for step in range(2 if model.history_frames else 1):  # a first frame gives a temporal model little to do
+        saliency = model(np.roll(rgb, 2 * step, axis=1), stamp_ns=step * _PERIOD_NS)
     model.reset()
     for labels in (
         LabelImage(np.eye(*_SHAPE, dtype=np.uint16), PLAIN),

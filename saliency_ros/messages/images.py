@@ -57,19 +57,23 @@ _YUV_TO_RGB = np.array([[1.164, 0, 1.596], [1.164, -0.391, -0.813], [1.164, 2.01
 _YUV_TO_RGB_AFFINE = np.column_stack([_YUV_TO_RGB, -_YUV_TO_RGB @ [16, 128, 128]])
 
 
-def decode_rgb(message: Message, depth: BitDepth = OWN_DEPTH) -> Rgb:
+def decode_rgb(message: Message, depth: BitDepth = OWN_DEPTH, colour_order: str = "unknown") -> Rgb:
     """Return a camera's Image or CompressedImage as 8-bit RGB, which may share the message's memory."""
     if hasattr(message, "format"):
         return _decode_compressed(message, depth)
     encoding = message.encoding
+    if generic := re.fullmatch(r"(8|16)UC([34])", encoding):
+        if colour_order == "unknown":
+            raise FrameError(
+                f"encoding {encoding} does not tell the colour order; set colour_order (--colour-order)"
+            )
+        encoding = colour_order + "a" * (generic[2] == "4") + generic[1]
     if encoding in _PACKED:
-        return _packed_to_rgb(decode_samples(message), encoding, depth)
+        return _packed_to_rgb(decode_samples(message, encoding), encoding, depth)
     if encoding in CAMERA_ENCODINGS:
         return _decode_planar(message)
     if encoding in ("16UC1", "32FC1"):
         raise FrameError(f"encoding {encoding} holds depth or other measurements, not a camera picture")
-    if re.fullmatch(r"(8|16)UC[34]", encoding):
-        raise FrameError(f"encoding {encoding} does not tell the colour order; publish it as bgr8 or rgb8")
     raise FrameError(f"unknown encoding {encoding!r}; valid encodings: {', '.join(CAMERA_ENCODINGS)}")
 
 
@@ -87,9 +91,9 @@ def decode_labels(message: Message) -> NDArray[np.uint16]:
     return decode_samples(message)
 
 
-def decode_samples(message: Message) -> NDArray[Any]:
+def decode_samples(message: Message, encoding: str | None = None) -> NDArray[Any]:
     """Return an Image's samples unconverted, in this machine's byte order and without row padding."""
-    layout = _LAYOUTS[message.encoding]
+    layout = _LAYOUTS[encoding or message.encoding]
     height, width = _size(message)
     dtype = np.dtype((">" if message.is_bigendian else "<") + layout.sample)
     rows = _rows(message, height, int(message.step), width * layout.channels * dtype.itemsize)

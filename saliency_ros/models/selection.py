@@ -1,14 +1,17 @@
 """From a list of names and `<model>.<setting>` assignments to the models that a run uses."""
 
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from saliency_ros.errors import SettingError
+from saliency_ros.errors import ModelError, SettingError
 from saliency_ros.models.base import Model
 from saliency_ros.models.mix import parse_weights
 from saliency_ros.models.registry import MIX, build_model, model_class, model_names, model_settings
+from saliency_ros.paths import user_path
 from saliency_ros.settings import Value, parse_values, settings_of
 
 BASE = "base"
@@ -28,9 +31,12 @@ class ModelChoice:
     base: str
     settings: Mapping[str, Value]
     parts: tuple["ModelChoice", ...] = ()
+    files_digest: str = ""  # of the weights that the settings name, which may be fitted again under one name
 
     def create(self) -> Model:
         """Return the model."""
+        if _digest_files(self.settings) != self.files_digest:
+            raise ModelError(f"the weights of {self.name} have changed since they were chosen")
         parts = {part.name: part for part in self.parts}
         settings = {key: value for key, value in self.settings.items() if "." not in key}
         return build_model(self.base, settings, lambda name: parts[name].create())
@@ -96,4 +102,24 @@ def _choose(
     parts = tuple(_choose(part, by_model, [*within, name]) for part in part_names)
     for part in parts:
         settings |= part.assignments()
-    return ModelChoice(name, base, settings, parts)
+    settings |= {key: str(path.resolve()) for key, path in _files(settings).items()}
+    choice = ModelChoice(name, base, settings, parts, _digest_files(settings))
+    if choice.files_digest:
+        choice.create()  # so that damaged weights are refused like any other bad value
+    return choice
+
+
+def _files(settings: Mapping[str, Value]) -> dict[str, Path]:
+    """Return the files of the settings whose names end in `weights`."""
+    named = {
+        key: user_path(value)
+        for key, value in settings.items()
+        if key.endswith("weights") and isinstance(value, str)
+    }
+    return {key: path for key, path in named.items() if path.name}
+
+
+def _digest_files(settings: Mapping[str, Value]) -> str:
+    """A file that is not there has a digest too, and is left for its model to refuse."""
+    paths = _files(settings).values()
+    return " ".join(f"{zlib.crc32(path.read_bytes() if path.is_file() else b''):08x}" for path in paths)

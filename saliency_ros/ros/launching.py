@@ -1,15 +1,30 @@
 """The logic of the launch files, as plain functions that need neither `launch` nor rclpy."""
 
+import difflib
+import fnmatch
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+
+import yaml
 
 from saliency_ros.errors import NodeError, SettingError
 from saliency_ros.models.registry import split_names
 from saliency_ros.paths import user_path
+from saliency_ros.settings import settings_of
+from saliency_ros.sources.options import InputOptions
 
 _MODULES = {"saliency": "saliency_ros", "saliency_node": "saliency_ros.cli.saliency_node"}
+INPUT_ARGUMENTS = {name: ("", setting.meaning) for name, setting in settings_of(InputOptions).items()}
+_REPLAY_FLAGS = ("out", "models", "protocol", *INPUT_ARGUMENTS)
+
+
+def refuse_misspelt(arguments: Iterable[str], known: Sequence[str]) -> None:
+    """`ros2 launch` takes any argument. Those unlike ours may be meant for a file that includes this one."""
+    for name in arguments:
+        if name not in known and (meant := difflib.get_close_matches(name, known, 1, cutoff=0.8)):
+            raise SettingError(f"unknown argument {name}; did you mean {meant[0]}?")
 
 
 def executable(name: str, environment: Mapping[str, str] = os.environ) -> list[str]:
@@ -22,7 +37,10 @@ def executable(name: str, environment: Mapping[str, str] = os.environ) -> list[s
 
 def replay_command(arguments: Mapping[str, str]) -> list[str]:
     """Return the command for the arguments of kitti_eval.launch.py."""
-    options = [f"--{name}={arguments[name]}" for name in ("out", "models", "protocol") if arguments.get(name)]
+    refuse_misspelt(arguments, ["input", "overwrite", *_REPLAY_FLAGS])
+    options = [
+        f"--{name.replace('_', '-')}={arguments[name]}" for name in _REPLAY_FLAGS if arguments.get(name)
+    ]
     overwrite = arguments.get("overwrite", "false").lower()
     if overwrite not in ("true", "false"):
         raise SettingError(f"overwrite must be true or false, not {overwrite!r}")
@@ -36,12 +54,22 @@ def node_parameters(arguments: Mapping[str, str]) -> list[str | dict[str, object
     file = user_path(arguments["params_file"])
     if not file.is_file():  # launch_ros would only warn, and run with other settings
         raise SettingError(f"params_file {file} does not exist")
+    node = "/".join(["", *filter(None, arguments.get("namespace", "").split("/")), "saliency"])
+    sections = list(_sections(yaml.safe_load(file.read_bytes()), ""))
+    if not any(fnmatch.fnmatch(node, section.replace("**/", "*")) for section in sections):
+        raise SettingError(f"{file} has no ros__parameters for {node}; put them under `/**:`")
     overrides: dict[str, object] = {}
     if names := split_names(arguments.get("models", "")):
         overrides["models"] = names
     if arguments.get("image_transport"):
         overrides["image_transport"] = arguments["image_transport"]
     return [str(file), overrides] if overrides else [str(file)]
+
+
+def _sections(content: object, name: str) -> Iterator[str]:
+    """Yield the node names, with their wildcards, that a parameter file has parameters for."""
+    for key, inner in content.items() if isinstance(content, dict) else ():
+        yield from [name] if key == "ros__parameters" else _sections(inner, f"{name}/{str(key).strip('/')}")
 
 
 def node_remappings(arguments: Mapping[str, str]) -> list[tuple[str, str]]:

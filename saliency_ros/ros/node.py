@@ -36,6 +36,7 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
         self._inputs: list[Input] = []
         self._is_active = False
         self._configured_s = 0.0
+        self._logged: dict[str, str] = {}
         self._warned_s: dict[str, float] = {}
         try:
             self._settings = Parameters(self, self._reconfigure)
@@ -106,13 +107,14 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
     def _subscribe(self, pipeline: Pipeline) -> None:
         configuration = self._settings.configuration
         topic, kind = "image", IMAGE
+        base = self.resolve_topic_name("image").removesuffix("/compressed")
         if configuration.settings.image_transport == "compressed":
-            topic, kind = self.resolve_topic_name("image") + "/compressed", COMPRESSED_IMAGE
+            topic, kind = f"{base}/compressed", COMPRESSED_IMAGE
         # The calibration is a sibling of the image, unless it is remapped itself.
         is_remapped = self.resolve_topic_name("camera_info") != self.resolve_topic_name(
             "camera_info", only_expand=True
         )
-        sibling = self.resolve_topic_name("image").rpartition("/")[0] + "/camera_info"
+        sibling = base.rpartition("/")[0] + "/camera_info"
         others = [
             Input(
                 self, "camera_info" if is_remapped else sibling, CAMERA_INFO, pipeline.on_camera_info, depth=1
@@ -140,11 +142,20 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
         if self._pipeline and self._inputs:
             image = self._inputs[0]
             statuses = self._pipeline.statuses(image.explain_silence(), image.explain_loss())
+            self._log_faults(statuses)
         elif self._is_active:
             statuses = [Status("camera", Level.STALE, "not subscribed yet: the models are warming up")]
         else:
             statuses = [Status("camera", Level.STALE, "not subscribed: the node is not active")]
         self._diagnostics.publish(statuses)
+
+    def _log_faults(self, statuses: list[Status]) -> None:
+        """Say once, where people look first, why outputs are missing. Errors are logged as they happen."""
+        for status in statuses:
+            is_fault = status.level in (Level.WARN, Level.STALE) and "malformed" not in status.message
+            if is_fault and self._logged.get(status.part) != status.message:
+                self._logged[status.part] = status.message
+                self.get_logger().warning(f"{status.part}: {status.message}")
 
     def _warn(self, kind: str, text: str) -> None:
         # rclpy throttles by line of code, so one noisy cause would hide all others.

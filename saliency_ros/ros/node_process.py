@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from saliency_ros.labels import PLAIN
 from saliency_ros.models.selection import ModelChoice
 from saliency_ros.ros import diagnostics
+from saliency_ros.ros.node import NODE_NAME
 
 _STOP_TIMEOUT_S = 5.0
 
@@ -26,6 +27,8 @@ def node_process(models: Sequence[ModelChoice], namespace: str) -> Iterator["sub
         parameters |= choice.assignments()
     command = [sys.executable, "-m", "saliency_ros.cli.saliency_node", "--tethered", "--ros-args"]
     command += ["-r", f"__ns:={namespace}", "-r", f"{diagnostics.TOPIC}:=diagnostics"]
+    # Its warnings would be about a camera that pauses, which is the lock step. Failures come as diagnostics.
+    command += ["--log-level", f"{namespace[1:]}.{NODE_NAME}:=error"]
     for name, value in parameters.items():
         command += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
     # Tethered, it ends with this process, however that ends. Its own session keeps Ctrl-C from it.

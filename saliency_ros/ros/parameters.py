@@ -44,7 +44,7 @@ class Parameters:
                 continue
             self._node.undeclare_parameter(name)
             model = name.partition(".")[0]
-            is_model = "." in name and (f"{model}.{BASE}" in given or _resembles(model, model_names()))
+            is_model = "." in name and (f"{model}.{BASE}" in given or model in model_names())
             # A near miss is refused as a typing error. The rest may come from a file that nodes share.
             if is_model or _resembles(name, own):
                 values[name] = value
@@ -86,7 +86,7 @@ class Parameters:
 
 
 def _resembles(name: str, known: list[str]) -> bool:
-    return bool(difflib.get_close_matches(name, known, cutoff=0.8))
+    return bool(difflib.get_close_matches(name, known, cutoff=0.85))
 
 
 def _describe(configuration: Configuration) -> Iterator[tuple[str, Any, ParameterDescriptor]]:

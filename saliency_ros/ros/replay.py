@@ -1,6 +1,7 @@
 """Sends frames through a node of its own in lock step: the next goes out only when all answers are in."""
 
 import dataclasses
+import logging
 import os
 import subprocess
 import time
@@ -193,6 +194,8 @@ class NodeScorer:
             self._answers[model, output] = message
 
     def _check_health(self, message: Message) -> None:
+        if self._heard_s is None and "warming up" in message.status[0].message:
+            logging.getLogger(__name__).warning("the node is compiling its kernels, once")
         self._heard_s = time.monotonic()
         for status in message.status:
             if status.level == DiagnosticStatus.ERROR:

@@ -4,6 +4,7 @@ import hashlib
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Set as AbstractSet
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -68,6 +69,7 @@ class Source(ABC):
     info: SourceInfo
     classes: Sequence[str] | None = None  # all that the labels may name, where that is known beforehand
     default_classes: Sequence[str] | None = None  # the targets among them, if not all
+    classes_met: AbstractSet[str] = frozenset()  # in the labels read so far, where they are narrowed
     is_bag = False
     is_portable = False  # it pickles to little, so another machine need not open it from scratch
 

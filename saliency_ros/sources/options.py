@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from saliency_ros.labels import LABEL_CODINGS
-from saliency_ros.settings import bit_depth_setting, setting, stamp_tolerance_setting
+from saliency_ros.settings import bit_depth_setting, colour_order_setting, setting, stamp_tolerance_setting
 
 AUTO = "auto"
 NONE = "none"
@@ -32,3 +32,4 @@ class InputOptions:
         0.0, "Frame rate of a folder's pictures, if they are a video; 0 for stills.", limits=(0, 1000)
     )
     bit_depth: int = bit_depth_setting()
+    colour_order: str = colour_order_setting()

@@ -8,10 +8,9 @@ from types import ModuleType
 
 from saliency_ros.errors import FrameError, InputError
 from saliency_ros.paths import user_path
-from saliency_ros.sources.base import Source
+from saliency_ros.sources.base import Source, in_natural_order
 from saliency_ros.sources.demo import DemoDrive
 from saliency_ros.sources.download import kitti_cache
-from saliency_ros.sources.folder import subfolders
 from saliency_ros.sources.options import AUTO, FORMATS, InputOptions
 from saliency_ros.sources.targets import with_targets
 
@@ -48,7 +47,9 @@ def _open(given: str, options: InputOptions) -> Source:
     if not given or not path.exists():
         raise InputError(f"input {given!r} does not exist; expected {_EXPECTED}")
     nearby = [
-        match for other in [*subfolders(path)[:100], path.parent] for match in _candidates(other, names)
+        match
+        for other in [*in_natural_order(path.glob("*"))[:100], path.parent]
+        for match in _candidates(other, names)
     ]
     hint = f"; did you mean {_choices(nearby[:_MAX_HINTS], with_format=False)}?" if nearby else ""
     expected = _EXPECTED if options.format == AUTO else _format(options.format).LAYOUT

@@ -41,7 +41,8 @@ def _listed(classes: Sequence[str] | None) -> str:
 
 class _Narrowed(Source):
     def __init__(self, source: Source, is_target: Callable[[str], bool]) -> None:
-        self._source, self._is_target = source, is_target
+        self._source, self._matches = source, is_target
+        self.classes_met: set[str] = set()
         self.info, self.is_bag, self.is_portable = source.info, source.is_bag, source.is_portable
 
     def select(self, indices: Iterable[int]) -> Iterator[Entry]:
@@ -57,6 +58,10 @@ class _Narrowed(Source):
             return self._narrow(labels), shape
 
         return Entry(entry.sequence, entry.name, load, load_labels)
+
+    def _is_target(self, class_name: str) -> bool:
+        self.classes_met.add(class_name)
+        return self._matches(class_name)
 
     def _narrow(self, labels: Labels | None) -> Labels | None:
         if isinstance(labels, LabelImage):

@@ -3,11 +3,12 @@ from collections import Counter
 
 import pytest
 import yaml
-from mcap.reader import make_reader
 from support.commands import assert_same_rows, refusal, rows, saliency
 from support.inputs import write_coco
 
 from saliency_ros.sources.recognise import open_source
+
+make_reader = pytest.importorskip("mcap.reader", reason="needs the test extra").make_reader
 
 
 def test_the_bag_has_what_humble_needs(small_kitti, tmp_path):

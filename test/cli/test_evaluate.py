@@ -83,7 +83,7 @@ def test_one_frame_without_objects_and_one_model_still_give_a_report(tmp_path):
     write_kitti(tmp_path / "in", 1)
     write_picture(tmp_path / "in/training/instance/000000_10.png", np.zeros((125, 414), np.uint16))
     assert (
-        "Left out"
+        "are left out"
         in saliency("evaluate", tmp_path / "in", "--out", tmp_path / "out", "--models", "sr").stdout
     )
     assert rows(tmp_path / "out")["mae"].notna().all()

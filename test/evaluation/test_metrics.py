@@ -2,7 +2,6 @@ import cv2
 import numpy as np
 import pandas as pd
 import pytest
-import scikit_posthocs
 from scipy import special, stats
 from support.inputs import smooth_map
 
@@ -10,6 +9,8 @@ from saliency_ros.evaluation import statistics
 from saliency_ros.evaluation.csv_text import encode_rows
 from saliency_ros.evaluation.metrics import MAP_METRICS, measure_map
 from saliency_ros.evaluation.results import read_table
+
+scikit_posthocs = pytest.importorskip("scikit_posthocs", reason="needs the test extra")
 
 
 @pytest.mark.parametrize("rounded", [False, True])

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
-from sklearn.metrics import roc_auc_score
 from support.commands import rows, saliency
 from support.inputs import noise, smooth_map, write_picture
 
 from saliency_ros import create_model
 from saliency_ros.evaluation.position import AnnotationPosition
 from saliency_ros.evaluation.reference import Reference
+
+roc_auc_score = pytest.importorskip("sklearn.metrics", reason="needs the test extra").roc_auc_score
 
 SHAPE = (40, 60)
 MAPS = {

@@ -4,8 +4,9 @@ from scipy.signal import correlate
 
 from saliency_ros.fitting.gradients import find_gradients
 from saliency_ros.fitting.training import first_layers
+from saliency_ros.imaging.border import clear_border
 from saliency_ros.models.learnt.cues import CUES
-from saliency_ros.models.learnt.layers import clear_border, convolve
+from saliency_ros.models.learnt.layers import convolve
 from saliency_ros.models.learnt.network import DOWN, PLAN, UP, log_odds, run_network
 
 

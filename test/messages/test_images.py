@@ -153,3 +153,11 @@ def test_damaged_exif_tags_do_no_harm():
     jpeg = io.BytesIO()
     Image.fromarray(noise(8, 8)).save(jpeg, "jpeg", dpi=(72, 72), exif=b"Exif\0\0" + bytes(20))
     assert decode_rgb(SimpleNamespace(format="jpeg", data=jpeg.getvalue())).shape == (8, 8, 3)
+
+
+def test_a_generic_encoding_takes_the_colour_order_that_is_set():
+    rgb = noise(3, 4)
+    assert np.array_equal(decode_rgb(image_message(rgb[..., ::-1], "8UC3"), colour_order="bgr"), rgb)
+    assert np.array_equal(
+        decode_rgb(image_message(camera_samples(rgb, "rgba16"), "16UC4"), colour_order="rgb"), rgb
+    )

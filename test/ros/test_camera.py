@@ -31,11 +31,12 @@ def test_a_forced_mismatch_is_named(peer):
 
 
 def test_a_silent_best_effort_camera_gets_the_cure_for_large_frames(peer):
-    peer.start()
+    node = peer.start()
     peer.until(lambda: "nothing publishes" in peer.status("camera")[1])
     peer.publisher(reliable=False)
     peer.until(lambda: "large_images.xml" in peer.status("camera")[1])
     assert peer.status("camera")[0] == Level.STALE
+    assert "large_images.xml" in node.log
 
 
 def test_faults_of_the_camera_show_in_the_diagnostics(peer):

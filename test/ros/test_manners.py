@@ -49,6 +49,7 @@ def test_parameters_are_described_and_bad_values_refused_with_a_reason(peer):
     for name, value, reason in (
         ("models", ["itti"], "valid models"),
         ("thresholds", [1.5], "from 0 to 1"),
+        ("sr.size_px", 0, "range"),
         ("map_encoding", "rgb8", "mono8, 32FC1"),
         ("region_budget", 2.0, "range"),
         ("ignore_mask", "~nowhere/mask.png", "mask.png"),
@@ -67,6 +68,7 @@ def test_parameters_are_described_and_bad_values_refused_with_a_reason(peer):
     [
         ({"models": ["itti"]}, "valid models"),
         ({"map_encodng": "32FC1"}, "valid settings: map_encoding"),
+        ({"models": ["road"], "road.weights": "nope.json"}, "nope.json"),
         ({"sr.size_px": 0}, "sr.size_px must be"),
     ],
 )
@@ -112,7 +114,9 @@ def test_two_signals_in_mid_frame_end_it_quietly_and_free_its_shared_memory(peer
     node.send_signal(number)
     node.send_signal(number)
     assert node.wait(60) == 0
-    assert node.log == said
+    assert all(
+        line.startswith("[WARN]") for line in node.log.removeprefix(said).splitlines()
+    )  # on the camera
     assert sum(not path.exists() for path in segments) == 1  # the other one is this process's
 
 

@@ -80,7 +80,14 @@ def test_launch_arguments(tmp_path):
     file = tmp_path / "p.yaml"
     with pytest.raises(SettingError, match="does not exist"):
         launching.node_parameters({"params_file": str(file)})
-    file.touch()
+    file.write_text("saliency: {ros__parameters: {}}")
+    with pytest.raises(SettingError, match="no ros__parameters for /front/saliency"):
+        launching.node_parameters({"params_file": str(file), "namespace": "front"})
+    file.write_text("/**/saliency: {ros__parameters: {}}")
+    assert launching.node_parameters({"params_file": str(file), "namespace": "/a/b"}) == [str(file)]
+    assert "--label-topic=none" in launching.replay_command({"label_topic": "none", "use_sim_time": "true"})
+    with pytest.raises(SettingError, match="did you mean input"):
+        launching.replay_command({"inptu": "kitti"})
     assert launching.node_parameters({"params_file": str(file), "models": ""}) == [str(file)]
     assert launching.node_parameters({"params_file": str(file), "models": "[sr, bms]"})[1] == {
         "models": ["sr", "bms"]

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from mcap.writer import CompressionType
-from mcap.writer import Writer as McapWriter
+import pytest
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore
 
@@ -13,6 +12,9 @@ from saliency_ros.messages.images import encode_image
 from saliency_ros.messages.kit import COMPRESSED_IMAGE, MessageKit
 from saliency_ros.messages.typestore import bag_kit, typestore
 from support.inputs import noise
+
+CompressionType = pytest.importorskip("mcap.writer", reason="needs the test extra").CompressionType
+McapWriter = pytest.importorskip("mcap.writer", reason="needs the test extra").Writer
 
 KIT = bag_kit()
 ROS1 = get_typestore(Stores.ROS1_NOETIC)

@@ -1,6 +1,5 @@
 """`saliency fit`."""
 
-import os
 from argparse import Namespace
 from collections.abc import Sequence
 from itertools import groupby
@@ -10,11 +9,12 @@ from saliency_ros.cli.arguments import input_options
 from saliency_ros.cli.progress import announce, progress_bar
 from saliency_ros.errors import OutputError, SettingError
 from saliency_ros.evaluation.csv_text import encode_rows
-from saliency_ros.evaluation.layout import write_whole
+from saliency_ros.evaluation.layout import check_writable, write_whole
 from saliency_ros.evaluation.object_tables import MAIN_BUDGETS
 from saliency_ros.fitting.examples import read_examples
 from saliency_ros.fitting.validation import FOLDS, MODELS, Figure, check_enough, fit_and_validate
 from saliency_ros.sources.recognise import open_source
+from saliency_ros.sources.targets import target_filter, with_targets
 
 
 def run(arguments: Namespace) -> None:
@@ -26,12 +26,13 @@ def run(arguments: Namespace) -> None:
     _check_targets([out, table], overwrite=arguments.overwrite)
     source = open_source(arguments.input, input_options(arguments))
     announce(source)
+    if not arguments.classes and any(map(target_filter("road_users"), source.classes or ())):
+        print("Fitting to its road users; --classes names other targets.", flush=True)
+        source = with_targets(source, "road_users")
     with progress_bar("read", None) as bar:
         examples = read_examples(source, jobs=arguments.jobs, on_frame=bar.update)
     check_enough(examples)
     out.parent.mkdir(parents=True, exist_ok=True)
-    if not os.access(out.parent, os.W_OK):
-        raise OutputError(f"{out.parent} cannot be written to")
     with progress_bar("fit", arguments.steps * (FOLDS + 1), unit="step") as bar:
         weights, figures = fit_and_validate(
             examples, steps=arguments.steps, jobs=arguments.jobs, on_step=bar.update
@@ -46,6 +47,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _check_targets(paths: Sequence[Path], *, overwrite: bool) -> None:
+    check_writable(paths[0].parent)
     for path in paths:
         if path.exists() and not path.is_file():
             raise OutputError(f"{path} is not a file; choose another --out")

@@ -49,7 +49,7 @@ def report_on(folder: Path, pair: Sequence[str]) -> None:
 
     record = results.record
     if record.skipped:
-        _log.warning("%d frames were skipped; %s lists them", len(record.skipped), folder / layout.RUN)
+        _log.warning("frames skipped: %d; %s lists them", len(record.skipped), folder / layout.RUN)
     if warning := results.in_sample_warning():
         _log.warning("%s", warning)
     for note in summary.notes:

@@ -7,9 +7,9 @@ import numpy as np
 
 from saliency_ros.arrays import Floats, Rgb, Shape
 from saliency_ros.imaging.area import resize_area
+from saliency_ros.imaging.border import clear_border
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import REGISTERS
-from saliency_ros.models.learnt.layers import clear_border
 
 CUES = 8
 _COARSEST_PX = 16  # side of the network's largest cells

@@ -5,15 +5,9 @@ needs a case for the edge. A grid is at least `REGISTERS` cells wide. Each layer
 """
 
 from saliency_ros.arrays import Floats
+from saliency_ros.imaging.border import clear_border
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import LANES, REGISTERS, load, load_one, maximum, registers, store
-
-
-@kernel
-def clear_border(grid: Floats) -> Floats:
-    """Make a grid of an array, whose other cells are left as they are."""
-    grid[0], grid[-1], grid[:, 0], grid[:, -1] = 0, 0, 0, 0
-    return grid
 
 
 @kernel

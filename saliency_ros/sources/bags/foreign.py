@@ -35,7 +35,9 @@ class ForeignBag:
         self.frame_count = len(self._images)
         images = self._images
         self._depth = SurveyedDepth(
-            options.bit_depth, len(images), lambda at, d: decode_rgb(images.message(at), d)
+            options.bit_depth,
+            len(images),
+            lambda at, d: decode_rgb(images.message(at), d, options.colour_order),
         )
         self.traits = {"labelled": self._labels is not None, "consecutive": True}
         self.notes = [
@@ -51,7 +53,7 @@ class ForeignBag:
 
     def _load(self, number: int) -> Frame:
         image, logged_ns = self._images.message(number), int(self._images.log_times_ns[number])
-        rgb = decode_rgb(image, self._depth)
+        rgb = decode_rgb(image, self._depth, self._options.colour_order)
         return Frame(
             rgb,
             stamp_of(image) or logged_ns,

@@ -37,7 +37,12 @@ class Bags(Source):
                 bag, faults = _open(*key)
             except _NotOneBagError:
                 folder = name.rpartition("/")[0] if files[0].parent.name != name else name
-                unopened.extendleft((f"{folder}/{bag_name(f)}".lstrip("/"), [f]) for f in reversed(files))
+                names = [bag_name(file) for file in files]
+                names = names if len(set(names)) == len(names) else [file.name for file in files]
+                alone = [
+                    (f"{folder}/{own}".lstrip("/"), [file]) for own, file in zip(names, files, strict=True)
+                ]
+                unopened.extendleft(reversed(alone))
             except ChoiceError:
                 raise
             except InputError as error:

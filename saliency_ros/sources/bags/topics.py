@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
 from saliency_ros.errors import ChoiceError, FrameError, InputError
 from saliency_ros.messages.images import decode_labels, decode_rgb
@@ -26,9 +27,9 @@ def choose_topics(bag: str, topics: Mapping[str, Topic], options: InputOptions) 
         if topic.kind == DETECTIONS
         or (name in images and _LABEL_NAME.search(name) and not _fault(topic, decode_labels))
     }
+    decode = partial(decode_rgb, colour_order=options.colour_order)
     faults = {
-        name: "it holds labels" if name in labels else _fault(topic, decode_rgb)
-        for name, topic in images.items()
+        name: "it holds labels" if name in labels else _fault(topic, decode) for name, topic in images.items()
     }
     cameras = [name for name, fault in faults.items() if not fault and not _OUR_OUTPUT.fullmatch(name)]
     cameras = [name for name in cameras if not _DEPTH_NAME.search(name)] or cameras
