@@ -18,7 +18,7 @@ class FittedModel(Model):
     weights: str = setting("", "A file from `saliency fit`; if empty, the non-commercial KITTI weights.")
     horizon: float = setting(
         -1.0,
-        "The horizon's row, as a share of the height; if negative, the calibration's cy, else the model's guess.",
+        "The horizon's row as a share of the height; if negative, the calibration's cy, or a guess.",
         limits=(-1, 1),
     )
     _fitted: Weights = field(init=False, repr=False, compare=False)
