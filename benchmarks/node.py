@@ -4,6 +4,7 @@ This process is camera, detector and consumer; the node runs in another.
 """
 
 import argparse
+import gc
 import itertools
 import json
 import os
@@ -102,13 +103,16 @@ def resident_mb(process):
 
 
 def measure(rig, process, started_s, arguments):
-    while not all(rig.latencies_ms[topic] for topic in rig.topics):
-        assert process.poll() is None, "the node ended"
-        rig.stream(1)
-    print(f"first answer on every topic: {time.monotonic() - started_s:.2f} s after the node's start")
+    for quorum, name in ((any, "first answer"), (all, "every topic answers")):
+        while not quorum(rig.latencies_ms[topic] for topic in rig.topics):
+            if process.poll() is not None:
+                sys.exit("the node ended")
+            rig.stream(1)
+        print(f"{name}: {time.monotonic() - started_s:.2f} s after the node's start")
     rig.stream(30)
     time.sleep(1)
     rig.latencies_ms.clear()
+    gc.freeze()  # or this process's own pauses would count against the node
     batch = round(arguments.rate * arguments.seconds / 10)
     memory_mb = [rig.stream(batch) or resident_mb(process) for _ in range(10)]
     time.sleep(1)

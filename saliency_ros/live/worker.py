@@ -11,6 +11,7 @@ from saliency_ros.arrays import Map
 from saliency_ros.live.health import Level, Meter, Status
 from saliency_ros.live.history import Capture, ScoreJob
 from saliency_ros.live.outputs import FRAME_OUTPUTS, Outlet, Output, frame_message, objects_message
+from saliency_ros.live.priority import Courtesy
 from saliency_ros.live.settings import Configuration
 from saliency_ros.live.warm_up import warm_up
 from saliency_ros.models.base import Model
@@ -40,7 +41,7 @@ class ModelWorker:
         self._last: tuple[Capture, Map] | None = None  # of a temporal model
         self._epoch = 0
         self._map_key = object()  # not `self`, which would tie kept frames into a cycle
-        self._meter = Meter()
+        self._meter, self._courtesy = Meter(), Courtesy()
         self._error = ""
         self._changed = threading.Condition()
         self._newest: Capture | None = None
@@ -161,7 +162,7 @@ class ModelWorker:
         if self._last and _is_repeat(capture, self._last[0]):
             saliency = self._last[1]
         else:
-            with capture.shared.on(rgb):
+            with capture.shared.on(rgb), self._courtesy.timing():
                 saliency = self._model(rgb, stamp_ns=capture.stamp_ns, camera=capture.camera)
             self._error = ""
             self._configuration().ignore.apply(saliency)

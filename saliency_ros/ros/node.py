@@ -1,5 +1,6 @@
 """The saliency node: wiring and lifecycle. What it computes is in `live`."""
 
+import gc
 import time
 from collections.abc import Callable
 from functools import partial
@@ -135,6 +136,8 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
             on_lost=pipeline.on_images_lost,
         )
         self._inputs = [image, *others]
+        # A full collection would walk all that Numba has loaded, and stall every thread for two frames or more.
+        gc.freeze()
         names = ", ".join(choice.name for choice in configuration.models)
         self.get_logger().info(f"ready: {names} on {image.topic}")
 
