@@ -1,5 +1,7 @@
 """Runs a command, and turns expected failures into one line and an exit status."""
 
+import atexit
+import gc
 import importlib
 import logging
 import signal
@@ -16,6 +18,9 @@ from saliency_ros.parallel import interrupted
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 on success, 1 on failure, 2 for a bad setting, and 130 when interrupted."""
     prepare_process()
+    # Most objects are the libraries', and stay. Looking for garbage among them takes a tenth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     logging.basicConfig(format="warning: %(message)s")
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)

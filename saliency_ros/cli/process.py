@@ -11,8 +11,10 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # glibc's mallopt
 
 def prepare_process() -> None:
     """Set what only the owner of a process may. Call it before importing OpenCV."""
-    # Work is spread over frames or models; OpenCV's threads would only compete. Its log repeats our errors.
+    # Work is spread over frames or models; the libraries' threads would only compete.
+    # OpenCV's log repeats our errors.
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     # Each frame needs the buffers that the last one freed; handed back, they would be faulted in again.

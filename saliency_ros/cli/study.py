@@ -1,5 +1,7 @@
 """What `evaluate`, `replay` and `render` share: from arguments to a study, and from its rows to a report."""
 
+import importlib
+import threading
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -88,9 +90,14 @@ def complete(
     progress = partial(_progress, here.source.info.frame_count)
     if not writer.done:
         writer.position = find_position(here.study, here.source, labels, progress)
-    measure_remaining(here.study, here.source, pictures, writer, progress)
+    # The frames leave the interpreter mostly idle, so the report's libraries can load meanwhile.
+    loading = threading.Thread(target=importlib.import_module, args=["saliency_ros.report.page"])
+    # That waits for the first frame, by which time Numba has made its own imports.
+    measure_remaining(here.study, here.source, pictures, writer, progress, after_first=loading.start)
     save_illustrations(Results(writer.folder), here.source, here.scorer, arguments.pair, here.jobs)
     writer.finish()
+    if loading.ident:
+        loading.join()
 
 
 @contextmanager

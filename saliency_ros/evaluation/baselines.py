@@ -5,13 +5,20 @@ from functools import lru_cache
 import numpy as np
 
 from saliency_ros.arrays import Map, Shape, read_only
+from saliency_ros.evaluation.metrics import measure_map
 from saliency_ros.models.gaussian import Gaussian
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=6)
 def baseline_maps(shape: Shape) -> dict[str, Map]:
     """Return the baselines' maps by name."""
     return {
         "zeros": read_only(np.zeros(shape, np.float32)),
         "gaussian": read_only(Gaussian().of_shape(shape)),
     }
+
+
+@lru_cache(maxsize=64)
+def baseline_metrics(name: str, shape: Shape, rounds_gradients: bool) -> list[float]:
+    """Return `measure_map` of a baseline, which is the same for every frame of one size."""
+    return measure_map(baseline_maps(shape)[name], rounds_gradients=rounds_gradients)

@@ -11,7 +11,7 @@ from saliency_ros.evaluation.reference import REFERENCE_METRICS
 from saliency_ros.evaluation.resampling import Resampler, ratio
 from saliency_ros.evaluation.results import Results
 
-METRICS = (*MAP_METRICS, *REFERENCE_METRICS, "flicker")
+METRICS = (*MAP_METRICS, "mae", *REFERENCE_METRICS, "flicker")
 _NIL = 0.001  # a change in per cent of a smaller mean, such as the CC of noise, says nothing
 
 # Each test's effect size is the share of the variance that lies between the conditions, after this change.

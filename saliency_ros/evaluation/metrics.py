@@ -1,8 +1,8 @@
 """The measures of one whole map, as Maldonado and Giefer (2021) define them, and its flicker."""
 
 import math
+from functools import lru_cache
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,27 +11,33 @@ from saliency_ros.attention.scores import THRESHOLDS, threshold_name
 from saliency_ros.imaging.kernel import kernel
 
 PROPORTIONS = tuple(threshold_name("ps", level) for level in THRESHOLDS)
-MAP_METRICS = ("energy", "entropy", "mae", *PROPORTIONS)
+MAP_METRICS = ("energy", "entropy", *PROPORTIONS)
 
 # Taylor's series for exp, highest power first. It is within 1e-8 on [0, 1] and, unlike exp, vectorises.
 _EXP_SERIES = tuple(1 / math.factorial(power) for power in range(11, -1, -1))
 
 
-def measure_map(saliency: Map, targets: NDArray[np.uint16] | None, *, rounds_gradients: bool) -> list[float]:
-    """Return `MAP_METRICS`. `targets` is not 0 on the objects; without it there is no MAE."""
-    values = read_only(saliency).reshape(-1)
+def measure_map(saliency: Map, *, rounds_gradients: bool) -> list[float]:
+    """Return `MAP_METRICS`."""
+    saliency = read_only(saliency)
+    values = saliency.reshape(-1)
     return [
-        energy(saliency, rounded=rounds_gradients),
+        _gradient_sum(saliency, _mirrored(saliency.shape[0]), _mirrored(saliency.shape[1]), rounds_gradients)
+        / values.size,
         _softmax_entropy(values),
-        math.nan if targets is None else _absolute_error(values, targets.reshape(-1)) / values.size,
-        *(np.count_nonzero(values >= np.float32(level)) / values.size for level in THRESHOLDS),
+        *(_count_from(values, np.float32(level)) / values.size for level in THRESHOLDS),
     ]
 
 
-def energy(saliency: Map, *, rounded: bool) -> float:
-    """Return the mean of |dS/dx| + |dS/dy| under the unscaled 5 x 5 Sobel operator (eq. 1)."""
-    padded = np.asarray(cv2.copyMakeBorder(saliency, 2, 2, 2, 2, cv2.BORDER_REFLECT_101), np.float32)
-    return _gradient_sum(padded, rounded) / saliency.size
+def mean_absolute_error(saliency: Map, targets: NDArray[np.uint16]) -> float:
+    """Return the mean distance from the mask in which `targets` is not 0 (eq. 4)."""
+    return _absolute_error(read_only(saliency).reshape(-1), targets.reshape(-1)) / saliency.size
+
+
+@lru_cache(maxsize=16)
+def _mirrored(length: int) -> NDArray[np.int64]:
+    """Return the indices from -2 to length + 1, mirrored without repeating the edge."""
+    return np.pad(np.arange(length), 2, mode="reflect")
 
 
 def flicker(previous: Map, saliency: Map) -> float:
@@ -50,17 +56,28 @@ def _distance(one: Map, other: Map) -> float:
 
 
 @kernel
-def _gradient_sum(padded: Map, rounded: bool) -> float:
-    """Derivative -1 -2 0 2 1 along one axis and smoothing 1 4 6 4 1 along the other, columns first."""
+def _count_from(values: Map, level: np.float32) -> int:
+    count = np.int32(0)
+    for at in range(len(values)):
+        count = np.int32(count + (values[at] >= level))
+    return int(count)
+
+
+@kernel
+def _gradient_sum(saliency: Map, rows: NDArray[np.int64], columns: NDArray[np.int64], rounded: bool) -> float:
+    """Sum |dS/dx| + |dS/dy| (eq. 1), with derivative -1 -2 0 2 1 and smoothing 1 4 6 4 1, columns first."""
     two, four, six = np.float32(2), np.float32(4), np.float32(6)
-    smooth = np.empty(padded.shape[1], np.float32)
-    slope = np.empty(padded.shape[1], np.float32)
+    smooth, slope = np.empty(len(columns), np.float32), np.empty(len(columns), np.float32)
+    inner_smooth, inner_slope = smooth[2:], slope[2:]
     total = 0.0
-    for row in range(padded.shape[0] - 4):
-        a, b, c, d, e = padded[row], padded[row + 1], padded[row + 2], padded[row + 3], padded[row + 4]
-        for x in range(len(smooth)):
-            smooth[x] = a[x] + e[x] + four * (b[x] + d[x]) + six * c[x]
-            slope[x] = e[x] - a[x] + two * (d[x] - b[x])
+    for row in range(len(saliency)):
+        a, b, c = saliency[rows[row]], saliency[rows[row + 1]], saliency[row]
+        d, e = saliency[rows[row + 3]], saliency[rows[row + 4]]
+        for x in range(len(c)):
+            inner_smooth[x] = a[x] + e[x] + four * (b[x] + d[x]) + six * c[x]
+            inner_slope[x] = e[x] - a[x] + two * (d[x] - b[x])
+        for x in (0, 1, -2, -1):
+            smooth[x], slope[x] = inner_smooth[columns[x]], inner_slope[columns[x]]
         for x in range(len(smooth) - 4):
             across = abs(smooth[x + 4] - smooth[x] + two * (smooth[x + 3] - smooth[x + 1]))
             down = abs(slope[x] + slope[x + 4] + four * (slope[x + 1] + slope[x + 3]) + six * slope[x + 2])

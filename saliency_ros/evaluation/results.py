@@ -58,6 +58,7 @@ class Results:
         self.record = RunRecord.load(folder)
         self.models: list[str] = list(self.record.settings["models"])
         self.protocol: StudyProtocol = PROTOCOLS[self.record.settings["protocol"]]
+        self._wide: dict[bool, pd.DataFrame] = {}
 
     @cached_property
     def frames(self) -> pd.DataFrame:
@@ -89,4 +90,6 @@ class Results:
         rows = self.baseline_frames if baselines else self.frames
         if metric not in rows:
             return pd.DataFrame()
-        return rows.pivot(index="index", columns="model", values=metric)[rows["model"].unique()].dropna()
+        if baselines not in self._wide:
+            self._wide[baselines] = rows.set_index(["index", "model"]).select_dtypes("float").unstack()
+        return self._wide[baselines][metric][rows["model"].unique()].dropna()

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from saliency_ros.arrays import Map, Rgb
 from saliency_ros.attention.scores import score_names
 from saliency_ros.evaluation import layout
-from saliency_ros.evaluation.baselines import baseline_maps
+from saliency_ros.evaluation.baselines import baseline_maps, baseline_metrics
 from saliency_ros.evaluation.csv_text import encode_rows
-from saliency_ros.evaluation.metrics import MAP_METRICS, flicker, measure_map
+from saliency_ros.evaluation.metrics import MAP_METRICS, flicker, mean_absolute_error, measure_map
 from saliency_ros.evaluation.position import AnnotationPosition
 from saliency_ros.evaluation.protocols import StudyProtocol
 from saliency_ros.evaluation.reference import REFERENCE_METRICS, Reference
@@ -17,7 +17,7 @@ from saliency_ros.evaluation.scorer import Scored
 from saliency_ros.evaluation.sweep import Seen
 
 _KEY = ("index", "sequence", "frame", "stamp_ns", "model")
-_FRAME_COLUMNS = (*_KEY, "objects", *MAP_METRICS, *REFERENCE_METRICS)
+_FRAME_COLUMNS = (*_KEY, "objects", *MAP_METRICS, "mae", *REFERENCE_METRICS)
 _OBJECT_COLUMNS = (
     *_KEY,
     "object_id",
@@ -61,15 +61,27 @@ def measure_frame(
     answers = {name: seen.answers[name] for name in models}
     frame_rows = []
     for name, answer in answers.items():
+        metrics = measure_map(answer.saliency, rounds_gradients=protocol.rounds_gradients)
         cc, _, sauc = measurer.against_targets(answer.saliency * plain["gaussian"])
         change = flicker(seen.previous[name].saliency, answer.saliency) if seen.previous else None
         frame_rows.append(
-            [*measurer.frame_row(name, answer), cc, sauc, change, int(is_fitted(name, seen.frame.rgb))]
+            [
+                *measurer.frame_row(name, answer.saliency, metrics),
+                cc,
+                sauc,
+                change,
+                int(is_fitted(name, seen.frame.rgb)),
+            ]
         )
     tables = {
         layout.FRAMES: frame_rows,
         layout.OBJECTS: measurer.object_rows(answers),
-        layout.BASELINE_FRAMES: [measurer.frame_row(*baseline) for baseline in baselines.items()],
+        layout.BASELINE_FRAMES: [
+            measurer.frame_row(
+                name, saliency, baseline_metrics(name, saliency.shape, protocol.rounds_gradients)
+            )
+            for name, saliency in plain.items()
+        ],
         layout.BASELINE_OBJECTS: measurer.object_rows(baselines),
     }
     return Outcome(
@@ -80,7 +92,6 @@ def measure_frame(
 class _Measurer:
     def __init__(self, seen: Seen, protocol: StudyProtocol, position: AnnotationPosition | None) -> None:
         self._key = (seen.index, seen.entry.sequence, seen.entry.name, seen.frame.stamp_ns)
-        self._protocol = protocol
         self._targets, self._reference, self._objects = None, None, []
         if objects := seen.objects:
             self._targets = objects.paint()
@@ -101,12 +112,10 @@ class _Measurer:
     def against_targets(self, saliency: Map) -> list[float]:
         return self._reference.measure(saliency) if self._reference else [math.nan] * len(REFERENCE_METRICS)
 
-    def frame_row(self, model: str, answer: Scored) -> list[object]:
+    def frame_row(self, model: str, saliency: Map, metrics: Sequence[float]) -> list[object]:
         count = len(self._objects) if self._reference else None
-        metrics = measure_map(
-            answer.saliency, self._targets, rounds_gradients=self._protocol.rounds_gradients
-        )
-        return [*self._key, model, count, *metrics, *self.against_targets(answer.saliency)]
+        mae = None if self._targets is None else mean_absolute_error(saliency, self._targets)
+        return [*self._key, model, count, *metrics, mae, *self.against_targets(saliency)]
 
     def object_rows(self, answers: Mapping[str, Scored]) -> list[list[object]]:
         return [

@@ -40,14 +40,23 @@ def find_position(
 
 
 def measure_remaining(
-    study: Study, source: Source, workers: Workers, writer: ResultWriter, progress: Progress
+    study: Study,
+    source: Source,
+    workers: Workers,
+    writer: ResultWriter,
+    progress: Progress,
+    after_first: Callable[[], object],
 ) -> None:
     """Measure the frames that `writer` does not have yet."""
     outcomes = workers.measure(range(writer.done, source.info.frame_count), writer.position)
     with progress(study.command, writer.done) as advance, closing(outcomes):
+        is_first = True
         for outcome in outcomes:
             if outcome.skipped is not None:
                 _log.warning("skipped frame %s: %s", outcome.name, outcome.skipped)
+            elif is_first:
+                is_first = False
+                after_first()
             writer.add(outcome)
             advance(1)
     if writer.done == len(writer.skipped):

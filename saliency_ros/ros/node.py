@@ -136,7 +136,7 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
             on_lost=pipeline.on_images_lost,
         )
         self._inputs = [image, *others]
-        # A full collection would walk all that Numba has loaded, and stall every thread for two frames or more.
+        # A full collection would walk all that Numba has loaded, and stall every thread for frames.
         gc.freeze()
         names = ", ".join(choice.name for choice in configuration.models)
         self.get_logger().info(f"ready: {names} on {image.topic}")

@@ -7,7 +7,7 @@ from support.inputs import smooth_map
 
 from saliency_ros.evaluation import statistics
 from saliency_ros.evaluation.csv_text import encode_rows
-from saliency_ros.evaluation.metrics import MAP_METRICS, measure_map
+from saliency_ros.evaluation.metrics import MAP_METRICS, mean_absolute_error, measure_map
 from saliency_ros.evaluation.results import read_table
 
 scikit_posthocs = pytest.importorskip("scikit_posthocs", reason="needs the test extra")
@@ -26,7 +26,8 @@ def test_metrics_follow_their_definitions(shape, rounded):
         "mae": np.abs(exact - (targets > 0)).mean(),
         **{f"ps_{percent}": np.mean(exact >= percent / 100) for percent in (25, 50, 75)},
     }
-    measured = dict(zip(MAP_METRICS, measure_map(saliency, targets, rounds_gradients=rounded), strict=True))
+    measured = dict(zip(MAP_METRICS, measure_map(saliency, rounds_gradients=rounded), strict=True))
+    measured["mae"] = mean_absolute_error(saliency, targets)
     assert measured.pop("energy") == pytest.approx(expected.pop("energy"), abs=1e-5)
     assert measured == pytest.approx(expected, abs=1e-8)
 
