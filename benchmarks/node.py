@@ -109,7 +109,7 @@ def measure(rig, process, started_s, arguments):
                 sys.exit("the node ended")
             rig.stream(1)
         print(f"{name}: {time.monotonic() - started_s:.2f} s after the node's start")
-    rig.stream(30)
+    rig.stream(120)  # fills the history
     time.sleep(1)
     rig.latencies_ms.clear()
     gc.freeze()  # or this process's own pauses would count against the node
