@@ -21,6 +21,7 @@ PICTURE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm", ".pnm", ".jp2"}
 )
 _EXIF_ORIENTATION = 274
+_JPEG_START, _JPEG_END = b"\xff\xd8", b"\xff\xd9"
 _STORED_TO_RGB = {1: cv2.COLOR_GRAY2RGB, 3: cv2.COLOR_BGR2RGB, 4: cv2.COLOR_BGRA2RGB}
 
 # check_frame_size refuses such pictures, with a clearer message.
@@ -58,9 +59,20 @@ def decode_picture(encoded: Any, *, upright: bool = False) -> NDArray[Any]:
     shape = picture_shape(io.BytesIO(encoded))
     flags = cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR if upright else cv2.IMREAD_UNCHANGED
     samples = cv2.imdecode(np.frombuffer(encoded, np.uint8), flags)
-    if samples is None or sorted(samples.shape[:2]) != sorted(shape):
+    if samples is None or sorted(samples.shape[:2]) != sorted(shape) or _is_cut_off_jpeg(bytes(encoded)):
         raise FrameError("the picture is damaged or cut off")
     return samples
+
+
+def _is_cut_off_jpeg(encoded: bytes) -> bool:
+    # OpenCV 4.5 makes up the missing rows without a word.
+    if not encoded.startswith(_JPEG_START) or _JPEG_END in encoded[-64:]:
+        return False
+    try:
+        Image.open(io.BytesIO(encoded)).load()  # padding may follow the end of a whole picture
+    except OSError:
+        return True
+    return False
 
 
 @contextmanager

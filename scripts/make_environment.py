@@ -72,8 +72,9 @@ def main():
     install = [python, "-m", "pip", "install", "--quiet"]
     run(*install, "pip>=23.1")
     project = ".[test]" if arguments.test else "."
-    # In the default mode, any folder named saliency_ros in the working folder would shadow the package.
-    run(*install, "--config-settings", "editable_mode=compat", "-e", project, *packages)
+    run(*install, "-e", project, *packages)
+    # Found only through pip's hook, the package would lose to any folder of its name in the working folder.
+    (next(folder.glob("lib/python3*/site-packages")) / "saliency_ros_checkout.pth").write_text(f"{ROOT}\n")
     if is_new and not distro:
         run(python, "scripts/generate_vision_msgs.py")
     stamp.write_text(" ".join(wanted))

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import cv2
 import pytest
 from support.commands import refusal, rows, saliency
 
@@ -36,8 +37,10 @@ def test_weights_of_format_1(tmp_path):
         "--out",
         tmp_path / "out",
     ]
-    assert "fitted on this input: road (40 frames)" in saliency(*command).stderr
-    assert "In sample" in (tmp_path / "out" / "report.html").read_text()
+    log = saliency(*command).stderr
+    if not cv2.__version__.startswith("4.5."):  # which draws the street with other pixels than were fitted on
+        assert "fitted on this input: road (40 frames)" in log
+        assert "In sample" in (tmp_path / "out" / "report.html").read_text()
     assert rows(tmp_path / "out")["auc"].mean() > 0.8
     with Path(weights).open("a") as file:
         file.write("\n")

@@ -32,6 +32,12 @@ def test_metrics_follow_their_definitions(shape, rounded):
     assert measured == pytest.approx(expected, abs=1e-8)
 
 
+def agrees(ours, theirs):
+    if hasattr(scikit_posthocs._posthocs, "psturng"):  # old releases read p off a short table
+        return np.clip(ours, 0.001, 0.9) == pytest.approx(theirs, abs=0.04)
+    return ours == pytest.approx(theirs, abs=1e-6)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_post_hoc_tests_agree_with_scikit_posthocs(seed):
     table = pd.DataFrame(
@@ -39,11 +45,11 @@ def test_post_hoc_tests_agree_with_scikit_posthocs(seed):
     )
     theirs = scikit_posthocs.posthoc_nemenyi_friedman(table)
     for a, b, p_value in statistics.nemenyi(table):
-        assert p_value == pytest.approx(theirs.at[a, b], abs=1e-6)
+        assert agrees(p_value, theirs.at[a, b])
     theirs = scikit_posthocs.posthoc_tukey(table.melt(), val_col="value", group_col="variable")
     for a, b, difference, low, high, p_value in statistics.tukey(table):
         assert difference == pytest.approx(table[a].mean() - table[b].mean())
-        assert p_value == pytest.approx(theirs.at[a, b], abs=1e-6)
+        assert agrees(p_value, theirs.at[a, b])
         assert (low > 0 or high < 0) == (p_value < 0.05)
 
 

@@ -149,6 +149,14 @@ def test_a_dark_frame_of_a_live_camera_keeps_the_depth_of_the_bright_ones():
     assert [decode_rgb(frame, depth)[0, 0, 0] for frame in frames] == [50, 50]
 
 
+def test_padding_after_a_jpeg_does_no_harm():
+    whole = bytes(compressed(noise(64, 64), "", ".jpg").data)
+    padded, plain = (
+        decode_rgb(SimpleNamespace(format="jpeg", data=data)) for data in (whole + bytes(999), whole)
+    )
+    assert np.array_equal(padded, plain)
+
+
 def test_damaged_exif_tags_do_no_harm():
     jpeg = io.BytesIO()
     Image.fromarray(noise(8, 8)).save(jpeg, "jpeg", dpi=(72, 72), exif=b"Exif\0\0" + bytes(20))
