@@ -1,22 +1,23 @@
 """The one way in which hot loops are compiled."""
 
-import threading
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import caching
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Sums may be reordered and fused, which lets them vectorise. Divisions stay true divisions.
 _FAST_MATH = {"contract", "reassoc", "nsz", "nnan", "ninf"}
 
-
 _SHARED = Path(__file__).parent
-_configuring = threading.Lock()
+_FILE_FAULTS = (OSError, EOFError, UnpicklingError)
 
 
 @cache
@@ -24,22 +25,41 @@ def _digest(folder: Path) -> int:
     return zlib.crc32(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py"))))
 
 
-def _compile(function: _Function, **options: Any) -> _Function:
+class _CacheFiles(caching.CompileResultCacheImpl):  # type: ignore[misc]
     """Numba notices changes only to a kernel's own file, and would run stale copies of those it calls.
 
-    So the cache is named after the code of the kernel's folder and of this one. A kernel calls no other.
+    So the files are named after the code of the kernel's folder and of this one. A kernel calls no other.
     """
-    options |= {"nogil": True, "error_model": "numpy"}
-    name = f"kernels-{_digest(_SHARED):08x}{_digest(Path(function.__code__.co_filename).parent):08x}"
-    with _configuring:
-        chosen = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(Path(chosen or _SHARED / "__pycache__", name))
-        try:
-            return cast("_Function", numba.njit(cache=True, **options)(function))
-        except RuntimeError:  # Numba found no folder that it may write its cache to
-            return cast("_Function", numba.njit(**options)(function))
-        finally:
-            numba.config.CACHE_DIR = chosen
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._digests = f"{_digest(_SHARED):08x}{_digest(Path(function.__code__.co_filename).parent):08x}"
+
+    @property
+    def filename_base(self) -> str:
+        return f"{super().filename_base}-{self._digests}"
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """A file that cannot be read or written costs a compilation, where Numba would fail the call."""
+
+    _impl_class = _CacheFiles
+
+    def load_overload(self, *arguments: Any) -> Any:
+        with suppress(*_FILE_FAULTS):
+            return super().load_overload(*arguments)
+        return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(*_FILE_FAULTS):
+            super().save_overload(*arguments)
+
+
+def _compile(function: _Function, **options: Any) -> _Function:
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    with suppress(RuntimeError):  # Numba found no folder that it may write to
+        compiled._cache = _Cache(function)  # as `cache=True` does with Numba's own class
+    return cast("_Function", compiled)
 
 
 def kernel(function: _Function) -> _Function:

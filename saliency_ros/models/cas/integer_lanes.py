@@ -3,8 +3,6 @@
 The bits travel in the float32 lanes of `lanes`, whose loads and stores leave them as they are.
 A key is a float32 that is not negative, with an index in place of its lowest bits. Read as integers, keys
 have the order of their values, and equal values that of their indices.
-
-Numba's cache does not notice edits to this file: delete the `__pycache__` folders after one.
 """
 
 from collections.abc import Callable
