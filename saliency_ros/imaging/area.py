@@ -8,7 +8,7 @@ import numpy as np
 from saliency_ros.arrays import Rgb, Shape
 from saliency_ros.imaging.banded import Band
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.pyramid import picture_step
+from saliency_ros.imaging.reduction import picture_step
 from saliency_ros.imaging.resample import resample
 
 

@@ -12,7 +12,8 @@ from saliency_ros.imaging.fade import border_fade
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import Lanes, kernel_part, maximum
 from saliency_ros.imaging.long_gabor import LongGabor
-from saliency_ros.imaging.pyramid import Pyramid, halving_step, reduce_picture
+from saliency_ros.imaging.pyramid import Pyramid, halving_step
+from saliency_ros.imaging.reduction import reduce_picture
 from saliency_ros.imaging.sharing import shared
 
 MIN_SIDE_PX = 128

@@ -6,7 +6,7 @@ from saliency_ros.arrays import Floats, Rgb, read_only
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import Lanes, kernel_part
-from saliency_ros.imaging.pyramid import reduce_picture
+from saliency_ros.imaging.reduction import reduce_picture
 
 
 def resample(rgb: Rgb, step: Separable) -> Rgb:

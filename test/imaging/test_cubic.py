@@ -3,7 +3,8 @@ import pytest
 from scipy.interpolate import CubicHermiteSpline
 
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.cubic import cubic, enlarge_and_stretch
+from saliency_ros.imaging.cubic import cubic
+from saliency_ros.imaging.stretch import enlarge_and_stretch
 
 KEYS = CubicHermiteSpline([-2, -1, 0, 1, 2], [0, 0, 1, 0, 0], [0, 0.5, 0, -0.5, 0])
 

@@ -3,7 +3,7 @@ import pytest
 from support.inputs import noise
 
 from saliency_ros.imaging.banded import Band
-from saliency_ros.imaging.pyramid import picture_step
+from saliency_ros.imaging.reduction import picture_step
 from saliency_ros.imaging.resample import resample
 
 

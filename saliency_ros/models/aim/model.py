@@ -9,7 +9,7 @@ from saliency_ros.arrays import Map, Rgb, Shape
 from saliency_ros.imaging.area import resize_area
 from saliency_ros.imaging.banded import Band, diagonal, neighbours, round_half_up
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.cubic import enlarge_and_stretch
+from saliency_ros.imaging.stretch import enlarge_and_stretch
 from saliency_ros.models.aim.cosine_basis import cosine_responses, cosines
 from saliency_ros.models.aim.self_information import add_self_information, information_by_count
 from saliency_ros.models.base import Model

@@ -9,9 +9,10 @@ import numpy as np
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import centres, round_half_up
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.cubic import cubic, enlarge_and_stretch
-from saliency_ros.imaging.pyramid import picture_step
+from saliency_ros.imaging.cubic import cubic
+from saliency_ros.imaging.reduction import picture_step
 from saliency_ros.imaging.resample import resample
+from saliency_ros.imaging.stretch import enlarge_and_stretch
 from saliency_ros.models.base import Model
 from saliency_ros.models.cas.focus_distance import distance_to
 from saliency_ros.models.cas.lab_d50 import lab_d50
