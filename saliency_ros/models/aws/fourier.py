@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from saliency_ros.arrays import Floats
+from saliency_ros.imaging.aligned import aligned_floats
 from saliency_ros.imaging.banded import Indices
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import LANES, Lanes, kernel_part, load, load_one, store
@@ -73,11 +74,7 @@ def transform(planes: Floats, down: Axis, across: Axis, out: Floats) -> None:
 
 @kernel
 def _new_strips(count: int, length: int) -> Floats:
-    """Return count x length x 2 x `LANES` floats, no vector of which straddles two cache lines."""
-    size = count * length * 2 * LANES
-    memory = np.empty(size + LANES, np.float32)
-    start = -(np.intp(memory.ctypes.data) // 4) % LANES
-    return memory[start : start + size].reshape(count, length, 2, LANES)
+    return aligned_floats(count * length * 2 * LANES).reshape(count, length, 2, LANES)
 
 
 @kernel

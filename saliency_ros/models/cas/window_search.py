@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, Mask
+from saliency_ros.imaging.aligned import aligned_floats
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import LANES, REGISTERS, Lanes, kernel_part, load, load_one, registers, store
 from saliency_ros.models.cas.integer_lanes import add_squared_differences, in_order, make_keys, to_floats
@@ -64,10 +65,9 @@ class WindowSearch:
 
 
 def _lanes_of(value: float | np.float32, rows: int, columns: int) -> Floats:
-    """Return rows x columns x `LANES` copies of a value, placed so that no lanes straddle two cache lines."""
-    spare = np.full((rows * columns + 1) * LANES, value, np.float32)
-    start = -spare.ctypes.data // spare.itemsize % LANES
-    return spare[start : start - LANES].reshape(rows, columns, LANES)
+    lanes = aligned_floats(rows * columns * LANES).reshape(rows, columns, LANES)
+    lanes.fill(value)
+    return lanes
 
 
 @kernel

@@ -7,6 +7,7 @@ tiles of `REGISTERS` rows by `LANES` columns, each strip of them from the diagon
 import numpy as np
 
 from saliency_ros.arrays import Floats, Shape
+from saliency_ros.imaging.aligned import aligned_floats
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import (
     LANES,
@@ -39,10 +40,8 @@ def closeness_tiles(grid: Shape, sigma: float) -> Floats:
 
 
 def empty_weights(closeness: Floats) -> Floats:
-    """Return room for the weights in which no row of a tile straddles two cache lines."""
-    memory = np.empty(closeness.size + LANES, np.float32)
-    start = -(memory.ctypes.data // memory.itemsize) % LANES
-    return memory[start : start + closeness.size].reshape(closeness.shape)
+    """Return room for the weights."""
+    return aligned_floats(closeness.size).reshape(closeness.shape)
 
 
 @kernel
