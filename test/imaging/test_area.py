@@ -1,12 +1,9 @@
 import cv2
 import numpy as np
 import pytest
+from support.inputs import noise
 
 from saliency_ros.imaging.area import resize_area
-
-
-def noise(shape):
-    return np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8)
 
 
 def exact_means(rgb, shape):
@@ -23,7 +20,7 @@ def exact_means(rgb, shape):
     [((37, 53), (11, 20)), ((40, 60), (20, 20)), ((9, 9), (9, 8)), ((1, 500), (1, 7)), ((300, 2), (1, 1))],
 )
 def test_each_pixel_is_the_rounded_mean_of_its_area(shape, new_shape):
-    rgb = noise(shape)
+    rgb = noise(*shape)
     assert np.abs(resize_area(rgb, new_shape) - exact_means(rgb, new_shape)).max() < 0.501
 
 
@@ -32,7 +29,7 @@ def test_each_pixel_is_the_rounded_mean_of_its_area(shape, new_shape):
     [((375, 1242), (120, 400)), ((60, 80), (30, 40)), ((30, 40), (300, 400)), ((30, 40), (20, 50))],
 )
 def test_agrees_with_opencv(shape, new_shape):
-    rgb = noise(shape)
+    rgb = noise(*shape)
     expected = cv2.resize(rgb, new_shape[::-1], interpolation=cv2.INTER_AREA)
     difference = cv2.absdiff(resize_area(rgb, new_shape), expected)
     assert difference.max() <= 1

@@ -1,10 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
 
-import cv2
 import numpy as np
 import pytest
-from support.inputs import noise, read_rgb, small_frame
+from support.inputs import noise, small_frame
 from support.maps import assert_is_map
+from support.references import reference_correlations
 
 from saliency_ros import create_model, model_names
 from saliency_ros.errors import FrameError, SettingError
@@ -23,13 +23,12 @@ def map_of(model, rgb):
     return model(rgb)
 
 
-@pytest.mark.parametrize("name", DEFAULT_MODELS)
-def test_correlates_with_every_reference_map(name, real_data, kitti):
-    references = sorted((real_data / "reference" / "maps" / name).glob("*.png"))
-    assert len(references) == 10
-    for path in references:
-        ours = create_model(name)(read_rgb(kitti / "training" / "image_2" / path.name))
-        assert np.corrcoef(ours.ravel(), cv2.imread(str(path), 0).ravel())[0, 1] >= 0.999, path.name
+@pytest.mark.parametrize(
+    ("name", "least"),
+    [*((name, 0.999) for name in DEFAULT_MODELS), ("itti_koch_gbvs", 0.9999), ("mss", 0.9999)],
+)
+def test_correlates_with_every_reference_map(name, least, real_data, kitti):
+    assert reference_correlations(create_model(name), name, real_data, kitti).min() >= least
 
 
 @pytest.mark.parametrize("name", model_names())
@@ -70,6 +69,18 @@ def test_settings_work_at_their_limits(name):
     for key, setting in settings_of(model_class(name)).items():
         for value in setting.limits or setting.choices:
             assert_is_map(map_of(create_model(name, **{key: value}), rgb), rgb.shape[:2])
+
+
+# `aim`, `bms`, `mss` and `sr` have stricter tests of their own.
+@pytest.mark.parametrize("name", ["itti_koch", "gbvs", "itti_koch_gbvs", "aws", "cas", "gaffe", "vocus"])
+def test_each_setting_changes_the_map(name):
+    street = small_frame(0)[0]
+    # One needs dark pixels, and one a picture that is long enough to be shrunk.
+    rgb = {"itti_koch": street // 3, "aws": noise(60, 1100)}.get(name, street)
+    default = create_model(name)(rgb)
+    for key, setting in settings_of(model_class(name)).items():
+        for value in setting.limits or setting.choices[1:]:
+            assert np.abs(create_model(name, **{key: value})(rgb) - default).max() > 1e-3, (key, value)
 
 
 @pytest.mark.parametrize(

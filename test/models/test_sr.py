@@ -1,6 +1,7 @@
 import cv2
 import numpy as np
 import pytest
+from support.references import peak_of, read_frame
 
 from saliency_ros.models.sr import SpectralResidual
 from saliency_ros.settings import settings_of
@@ -28,10 +29,6 @@ def plain_map(rgb, size_px=64, trend_radius=1, blur_radius_px=2, blur_sigma_px=8
     response = np.abs(np.fft.ifft2(np.exp(residual + 1j * np.angle(spectrum))))
     small = cv2.GaussianBlur(response, (2 * blur_radius_px + 1,) * 2, blur_sigma_px) ** 2
     return cv2.resize(small / small.max(), rgb.shape[1::-1])
-
-
-def read_frame(kitti, frame):
-    return cv2.imread(str(kitti / "training" / "image_2" / f"{frame}.png"))[..., ::-1]
 
 
 def test_equals_the_plain_steps(rgb):
@@ -66,7 +63,7 @@ def test_check_values(kitti, frame, mean, peak, position):
     saliency = SpectralResidual()(read_frame(kitti, frame))
     assert (saliency.mean() - saliency.min()) / np.ptp(saliency) == pytest.approx(mean, abs=1e-4)
     assert saliency.max() == pytest.approx(peak, abs=1e-3)
-    assert np.unravel_index(saliency.argmax(), saliency.shape) == position
+    assert peak_of(saliency) == position
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,20 @@ import numpy as np
 from support.inputs import read_rgb
 
 
+def read_frame(kitti, frame):
+    return read_rgb(kitti / "training" / "image_2" / f"{frame}.png")
+
+
+def correlation(first, second):
+    return np.corrcoef(first.ravel(), second.ravel())[0, 1]
+
+
 def reference_correlations(model, name, real_data, kitti):
-    """The maps were made by the authors' programs, and stored with 8 bits."""
+    """The maps were stored with 8 bits. All but the reconstructions were made by the authors' programs."""
     paths = sorted((real_data / "reference" / "maps" / name).glob("*.png"))
     assert len(paths) == 10
-    maps = ((model(read_rgb(kitti / "training" / "image_2" / path.name)), path) for path in paths)
     return np.array(
-        [np.corrcoef(ours.ravel(), cv2.imread(str(path), 0).ravel())[0, 1] for ours, path in maps]
+        [correlation(model(read_frame(kitti, path.stem)), cv2.imread(str(path), 0)) for path in paths]
     )
 
 

@@ -1,16 +1,13 @@
 import cv2
 import numpy as np
 import pytest
-from support.inputs import noise, read_rgb, small_frame
+from support.inputs import noise, small_frame
+from support.references import correlation, peak_of, read_frame
 
 from saliency_ros.models.aim import Aim
 from saliency_ros.models.aim.self_information import add_self_information, information_by_count
 
 INTERIOR = np.s_[30:-30, 30:-30]
-
-
-def correlation(first, second):
-    return np.corrcoef(first.ravel(), second.ravel())[0, 1]
 
 
 def literal_information(values, bins=1000):
@@ -40,7 +37,7 @@ def literal_aim(rgb, *, smoothed):
 @pytest.mark.parametrize("settings", [{}, {"working_radius_px": 10}])
 def test_correlates_with_the_reference_maps(real_data, kitti, settings):
     pairs = [
-        (Aim(**settings)(read_rgb(kitti / "training" / "image_2" / path.name)), cv2.imread(str(path), 0))
+        (Aim(**settings)(read_frame(kitti, path.stem)), cv2.imread(str(path), 0))
         for path in sorted((real_data / "reference" / "maps" / "aim").glob("*.png"))
     ]
     assert len(pairs) == 10
@@ -80,7 +77,7 @@ def test_finds_a_rare_colour_in_a_texture(seed):
     rgb = noise(200, 300) // 4 + 100
     rgb[top : top + 20, left : left + 20] = (220, 40, 40)
     saliency = Aim()(rgb)
-    assert np.unravel_index(saliency.argmax(), saliency.shape) == pytest.approx((top + 10, left + 10), abs=15)
+    assert peak_of(saliency) == pytest.approx((top + 10, left + 10), abs=15)
 
 
 def test_rim_where_no_patch_fits_is_zero():

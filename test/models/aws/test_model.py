@@ -2,16 +2,11 @@ import cv2
 import numpy as np
 import pytest
 from support.inputs import noise, read_rgb, small_frame
-from support.references import peak_of
+from support.references import correlation, peak_of, reference_correlations
 
 from saliency_ros.models.aws import Aws
-from saliency_ros.settings import settings_of
 
 FULL_SIZE = {"reduction": 1, "stride": 1}
-
-
-def correlation(a, b):
-    return np.corrcoef(a.ravel(), b.ravel())[0, 1]
 
 
 def published_correlation(model, real_data, name):
@@ -44,12 +39,7 @@ def test_check_values_at_full_size(real_data, changes, andaina, lena):
 
 @pytest.mark.parametrize(("settings", "mean", "lowest"), [({}, 0.995, 0.99), (FULL_SIZE, 0.9999, 0.9998)])
 def test_correlates_with_the_plain_recipe_on_kitti(real_data, kitti, settings, mean, lowest):
-    model = Aws(**settings)
-    scores = [
-        correlation(model(read_rgb(kitti / "training" / "image_2" / path.name)), cv2.imread(str(path), 0))
-        for path in (real_data / "reference" / "maps" / "aws_reconstruction").glob("*.png")
-    ]
-    assert len(scores) == 10
+    scores = reference_correlations(Aws(**settings), "aws_reconstruction", real_data, kitti)
     assert np.mean(scores) >= mean
     assert min(scores) >= lowest
 
@@ -95,10 +85,3 @@ def test_grey_picture_has_no_colour_maps():
 
 def test_the_rim_leaves_the_middle_of_a_strip():
     assert Aws()(noise(20, 2000)).max() == 1
-
-
-@pytest.mark.parametrize(("name", "setting"), settings_of(Aws).items())
-def test_each_setting_changes_the_map(name, setting):
-    rgb = noise(60, 1100)
-    for value in setting.limits:
-        assert np.abs(Aws(**{name: value})(rgb) - Aws()(rgb)).max() > 1e-3, value

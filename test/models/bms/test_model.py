@@ -1,6 +1,7 @@
 import cv2
 import numpy as np
 import pytest
+from support.references import read_frame
 
 from saliency_ros.imaging.decorrelate import principal_channels
 from saliency_ros.models.bms import BooleanMap
@@ -37,10 +38,6 @@ def plain_map(rgb):
     blurred = np.floor(cv2.sepFilter2D(spread, -1, taps, taps) + 0.5).clip(0, 255).astype(np.uint8)
     enlarged = cv2.resize(blurred, (width, height)).astype(np.float32)
     return enlarged / enlarged.max()
-
-
-def read_frame(kitti, frame):
-    return cv2.imread(str(kitti / "training" / "image_2" / f"{frame}.png"))[..., ::-1]
 
 
 @pytest.mark.parametrize("stride", [1, 3], ids=["shrunk", "enlarged"])

@@ -2,22 +2,23 @@ import cv2
 import numpy as np
 import pytest
 from support.inputs import noise, read_rgb, small_frame
+from support.references import correlation, peak_of
 
 from saliency_ros.models.cas import ContextAware
 from saliency_ros.settings import settings_of
 
 
-def correlation(model, picture, reference):
+def file_correlation(model, picture, reference):
     expected = cv2.imread(str(reference), 0)
     ours = cv2.resize(model(read_rgb(picture)), expected.shape[::-1], interpolation=cv2.INTER_AREA)
-    return np.corrcoef(ours.ravel(), expected.ravel())[0, 1]
+    return correlation(ours, expected)
 
 
 def test_correlates_with_the_maps_of_the_authors_program(real_data):
     references = sorted((real_data / "reference" / "published" / "cas").glob("*_map.jpg"))
     assert len(references) == 39
     found = [
-        correlation(ContextAware(), path.with_name(path.name.replace("_map", "")), path)
+        file_correlation(ContextAware(), path.with_name(path.name.replace("_map", "")), path)
         for path in references
     ]
     assert np.mean(found) >= 0.94
@@ -30,7 +31,7 @@ def test_correlates_with_the_plain_reconstruction(real_data, kitti, settings, me
     references = sorted((real_data / "reference" / "maps" / "cas_reconstruction").glob("*.png"))
     assert len(references) == 10
     model = ContextAware(**settings)
-    found = [correlation(model, kitti / "training" / "image_2" / path.name, path) for path in references]
+    found = [file_correlation(model, kitti / "training" / "image_2" / path.name, path) for path in references]
     assert np.mean(found) >= mean
     assert min(found) >= lowest
 
@@ -40,7 +41,7 @@ def test_finds_a_square_on_a_textured_ground(colour):
     rgb = 80 + noise(200, 500) // 8
     rgb[100:120, 320:340] = colour
     saliency = ContextAware()(rgb)
-    assert np.unravel_index(saliency.argmax(), saliency.shape) == pytest.approx((110, 330), abs=15)
+    assert peak_of(saliency) == pytest.approx((110, 330), abs=15)
     assert (saliency.min(), saliency.max()) == (0, 1)
     assert saliency[:, :200].max() < 0.2
 
@@ -64,13 +65,6 @@ def test_detail_lost_in_the_working_picture_gives_zeros():
     rgb = np.full((300, 1000, 3), 90, np.uint8)
     rgb[100, 500] = 91
     assert not ContextAware()(rgb).any()
-
-
-@pytest.mark.parametrize(("name", "setting"), settings_of(ContextAware).items())
-def test_each_setting_changes_the_map(name, setting):
-    rgb = small_frame(0)[0]
-    for value in setting.limits:
-        assert np.abs(ContextAware(**{name: value})(rgb) - ContextAware()(rgb)).max() > 1e-3, value
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -1,10 +1,10 @@
 import cv2
 import numpy as np
 import pytest
-from support.inputs import noise, read_rgb, small_frame
+from support.inputs import noise
+from support.references import correlation, read_frame
 
 from saliency_ros.models.gaffe import Gaffe
-from saliency_ros.settings import settings_of
 
 EVERY_PIXEL = 240
 
@@ -46,10 +46,6 @@ def literal_gaffe(rgb, pixels_per_degree=60, centred=True):
     return stretch(fused * np.exp(-8 * ((y / height) ** 2 + (x / width) ** 2)) if centred else fused)
 
 
-def correlation(first, second):
-    return np.corrcoef(first.ravel(), second.ravel())[0, 1]
-
-
 def with_texture(*corners):
     rgb = np.full((400, 900, 3), 128, np.uint8)
     for top, left in corners:
@@ -60,7 +56,7 @@ def with_texture(*corners):
 @pytest.mark.parametrize("frame", ["000000_10", "000080_10", "000160_10"])
 @pytest.mark.parametrize(("centre_sigma", "least"), [(0.25, 0.999), (0, 0.995)])
 def test_default_grid_follows_the_recipe(kitti, frame, centre_sigma, least):
-    rgb = read_rgb(kitti / "training" / "image_2" / f"{frame}.png")
+    rgb = read_frame(kitti, frame)
     assert (
         correlation(Gaffe(centre_sigma=centre_sigma)(rgb), literal_gaffe(rgb, centred=centre_sigma)) >= least
     )
@@ -100,10 +96,3 @@ def test_colours_of_one_luminance_give_zeros():
     rgb = np.full((120, 200, 3), 100, np.uint8)
     rgb[40:80, 60:110] = (115, 91, 107)  # 15 · 299 − 9 · 587 + 7 · 114 = 0
     assert not Gaffe()(rgb).any()
-
-
-@pytest.mark.parametrize(("name", "setting"), settings_of(Gaffe).items())
-def test_each_setting_changes_the_map(name, setting):
-    rgb = small_frame(0)[0]
-    for value in setting.limits:
-        assert np.abs(Gaffe(**{name: value})(rgb) - Gaffe()(rgb)).max() > 1e-3, value

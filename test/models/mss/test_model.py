@@ -2,21 +2,17 @@ import cv2
 import numpy as np
 import pytest
 from support.inputs import noise, small_frame
-from support.references import reference_correlations
+from support.references import peak_of
 
 from saliency_ros.models.mss import MultiScaleSymmetry
 from saliency_ros.settings import settings_of
-
-
-def test_correlates_with_every_reference_map(real_data, kitti):
-    assert reference_correlations(MultiScaleSymmetry(), "mss", real_data, kitti).min() >= 0.9999
 
 
 @pytest.mark.parametrize("shade", [0, 255])
 def test_finds_the_middle_of_a_disc(shade):
     rgb = cv2.circle(np.full((320, 480, 3), 120, np.uint8), (300, 140), 40, (shade,) * 3, -1)
     saliency = MultiScaleSymmetry()(rgb)
-    assert np.unravel_index(saliency.argmax(), saliency.shape) == pytest.approx((140, 300), abs=8)
+    assert peak_of(saliency) == pytest.approx((140, 300), abs=8)
     assert (saliency.min(), saliency.max()) == (0, 1)
 
 

@@ -1,11 +1,10 @@
 import cv2
 import numpy as np
 import pytest
-from support.inputs import noise, small_frame
-from support.references import reference_correlations
+from support.inputs import noise
+from support.references import peak_of, reference_correlations
 
 from saliency_ros.models.vocus import Vocus
-from saliency_ros.settings import settings_of
 
 FUSIONS = ["mean", "uniqueness"]
 
@@ -57,7 +56,7 @@ def test_finds_a_square_on_a_plain_ground(fusion, colour):
     rgb = np.full((200, 300, 3), 90, np.uint8)
     rgb[60:80, 200:220] = colour
     saliency = Vocus(fusion=fusion)(rgb)
-    assert np.unravel_index(saliency.argmax(), saliency.shape) == pytest.approx((70, 210), abs=6)
+    assert peak_of(saliency) == pytest.approx((70, 210), abs=6)
 
 
 def test_uniqueness_favours_the_odd_one_out():
@@ -78,10 +77,3 @@ def test_uniqueness_takes_any_size(shape):
     saliency = Vocus(fusion="uniqueness")(noise(*shape))
     assert saliency.shape == shape
     assert 0 <= saliency.min() <= saliency.max() <= 1
-
-
-@pytest.mark.parametrize(("name", "setting"), settings_of(Vocus).items())
-def test_each_setting_changes_the_map(name, setting):
-    rgb = small_frame(0)[0]
-    for value in setting.limits or setting.choices[1:]:
-        assert np.abs(Vocus(**{name: value})(rgb) - Vocus()(rgb)).max() > 1e-3, value
