@@ -58,15 +58,16 @@ def decode_picture(encoded: Any, *, upright: bool = False) -> NDArray[Any]:
     """
     shape = picture_shape(io.BytesIO(encoded))
     flags = cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR if upright else cv2.IMREAD_UNCHANGED
-    samples = cv2.imdecode(np.frombuffer(encoded, np.uint8), flags)
-    if samples is None or sorted(samples.shape[:2]) != sorted(shape) or _is_cut_off_jpeg(bytes(encoded)):
+    data = np.frombuffer(encoded, np.uint8)
+    samples = cv2.imdecode(data, flags)
+    if samples is None or sorted(samples.shape[:2]) != sorted(shape) or _is_cut_off_jpeg(data.data):
         raise FrameError("the picture is damaged or cut off")
     return samples
 
 
-def _is_cut_off_jpeg(encoded: bytes) -> bool:
+def _is_cut_off_jpeg(encoded: memoryview) -> bool:
     # OpenCV 4.5 makes up the missing rows without a word.
-    if not encoded.startswith(_JPEG_START) or _JPEG_END in encoded[-64:]:
+    if encoded[:2] != _JPEG_START or _JPEG_END in bytes(encoded[-64:]):
         return False
     try:
         Image.open(io.BytesIO(encoded)).load()  # padding may follow the end of a whole picture

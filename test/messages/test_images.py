@@ -1,3 +1,4 @@
+import array
 import io
 from types import SimpleNamespace
 
@@ -155,6 +156,19 @@ def test_padding_after_a_jpeg_does_no_harm():
         decode_rgb(SimpleNamespace(format="jpeg", data=data)) for data in (whole + bytes(999), whole)
     )
     assert np.array_equal(padded, plain)
+
+
+@pytest.mark.parametrize(
+    "buffer",
+    [lambda data: array.array("B", data), lambda data: np.frombuffer(data, np.uint8)],
+    ids=["rclpy", "rosbags"],
+)
+def test_a_cut_off_jpeg_is_told_from_a_whole_one_in_any_buffer(buffer):
+    whole = compressed(noise(64, 64), "", ".jpg").data
+    for data in (whole, whole + bytes(999)):
+        assert decode_rgb(SimpleNamespace(format="jpeg", data=buffer(data))).shape == (64, 64, 3)
+    with pytest.raises(FrameError, match="cut off"):
+        decode_rgb(SimpleNamespace(format="jpeg", data=buffer(whole[: len(whole) // 2])))
 
 
 def test_damaged_exif_tags_do_no_harm():
