@@ -25,6 +25,7 @@ from saliency_ros.frame import Box, Detection
 from saliency_ros.messages.calibration import encode_camera
 from saliency_ros.messages.detections import encode_detections
 from saliency_ros.messages.images import encode_image
+from saliency_ros.sources.bags.writer import write_bag
 from saliency_ros.sources.options import InputOptions
 from saliency_ros.sources.recognise import open_source
 
@@ -237,6 +238,28 @@ def test_numbered_bags_that_are_no_splits_stay_apart_and_none_is_lost_silently(t
     assert Counter(entry.sequence for entry in source.entries()) == {"car_1": 2, "car_2": 2, "killed": 1}
     assert source.info.partial
     assert "empty.mcap" in source.info.notes[-1]
+
+
+def test_damaged_records_of_a_converted_bag_cost_their_frames_and_no_other_bag(small_kitti, tmp_path):
+    file = tmp_path / "bags" / "converted.db3"
+    write_bag(read(small_kitti), file, storage=None, jobs=1, on_frame=int)
+
+    def damage(rows):
+        with closing(sqlite3.connect(file)) as database, database:
+            database.execute(f"UPDATE messages SET data = x'00010000' WHERE {rows}")
+
+    damage("id = 1")
+    first, *others = read(file).entries()
+    with pytest.raises(FrameError, match="frame_info is damaged"):
+        first.load()
+    assert [entry.load().labels is not None for entry in others] == [True] * 5
+
+    damage("id > 1")
+    write_ros2(file.parent / "whole", camera(2))
+    source = read(file.parent)
+    assert source.info.partial
+    assert "Left out: converted" in source.info.notes[-1]
+    assert_holds_pictures(source, 2)
 
 
 def test_dark_frames_of_a_12_bit_recording_keep_its_depth(tmp_path):

@@ -1,11 +1,12 @@
 """The frames of a bag that `convert` wrote."""
 
 import dataclasses
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from saliency_ros.attention.layers import with_mask
-from saliency_ros.errors import FrameError
+from saliency_ros.errors import FrameError, InputError
 from saliency_ros.frame import Box, Detection, Frame, LabelImage, Labels
 from saliency_ros.labels import LABEL_CODINGS
 from saliency_ros.messages.calibration import decode_camera
@@ -23,7 +24,7 @@ class ConvertedBag:
         self._name, self._topics = name, recording.topics
         self._records = recording.topics[layout.FRAME_INFO_TOPIC]
         self.frame_count = len(self._records)
-        self.traits = self._record(0).traits
+        self.traits = self._read_traits()
         self.notes = ["It was converted from a partial input."] if self.traits["partial"] else []
 
     def entry(self, number: int) -> Entry:
@@ -36,6 +37,13 @@ class ConvertedBag:
         return Entry(
             record.sequence, record.name, partial(self._load, *place), partial(self._load_labels, *place)
         )
+
+    def _read_traits(self) -> dict[str, bool]:
+        """Every record repeats them, so a damaged one costs only its own frame."""
+        for number in range(self.frame_count):
+            with suppress(FrameError):
+                return self._record(number).traits
+        raise InputError(f"{self._name} has no record on {layout.FRAME_INFO_TOPIC} that `convert` wrote")
 
     def _record(self, number: int) -> layout.FrameInfo:
         return layout.FrameInfo.from_json(self._records.message(number).data)

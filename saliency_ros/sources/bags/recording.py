@@ -104,6 +104,8 @@ class Recording:
                 self.faults += [] if storage.is_whole else [f"{file.name} is cut off or damaged."]
             except InputError as error:
                 errors.append(error)
+            except PermissionError as error:
+                errors.append(InputError(f"{error.filename} cannot be read: {error.strerror}"))
         if not storages:
             raise errors[0]
         self.faults += [f"{error}." for error in errors]
