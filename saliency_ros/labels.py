@@ -18,46 +18,21 @@ TRAFFIC_PARTICIPANTS = {
     33: "bicycle",
 }
 # These have no instances, so as targets they are groups.
-CITYSCAPES_SCENERY = dict(
-    enumerate(
-        (
-            *(
-                "road",
-                "sidewalk",
-                "parking",
-                "rail track",
-                "building",
-                "wall",
-                "fence",
-                "guard rail",
-                "bridge",
-            ),
-            *("tunnel", "pole", "polegroup", "traffic light", "traffic sign", "vegetation", "terrain", "sky"),
-        ),
-        start=7,
-    )
-)
+CITYSCAPES_SCENERY = {
+    7: "road", 8: "sidewalk", 9: "parking", 10: "rail track", 11: "building", 12: "wall", 13: "fence",
+    14: "guard rail", 15: "bridge", 16: "tunnel", 17: "pole", 18: "polegroup", 19: "traffic light",
+    20: "traffic sign", 21: "vegetation", 22: "terrain", 23: "sky",
+}  # fmt: skip
 
 # What data sets call them, in lower case and without separators.
-VULNERABLE_ROAD_USERS = frozenset(
-    "person personsitting pedestrian child rider cyclist bicyclist motorcyclist "  # noqa: SIM905
-    "bicycle bike motorcycle motorbike motor motorcyclescooter".split()
-)
+VULNERABLE_ROAD_USERS = frozenset({
+    "person", "personsitting", "pedestrian", "child", "rider", "cyclist", "bicyclist", "motorcyclist",
+    "bicycle", "bike", "motorcycle", "motorbike", "motor", "motorcyclescooter",
+})  # fmt: skip
 ROAD_USERS = VULNERABLE_ROAD_USERS | {
-    *(
-        "car",
-        "van",
-        "truck",
-        "bus",
-        "tram",
-        "train",
-        "caravan",
-        "trailer",
-        "suvpickuptruck",
-        "truckbus",
-        "vehicle",
-    )
-}
+    "car", "van", "truck", "bus", "tram", "train", "caravan", "trailer", "suvpickuptruck", "truckbus",
+    "vehicle",
+}  # fmt: skip
 
 
 def class_key(name: str) -> str:

@@ -87,10 +87,10 @@ def naming(place: object) -> Iterator[None]:
         raise FrameError(f"{place}: {error}") from error
 
 
-def read_picture(path: Path, *, upright: bool = False) -> NDArray[Any]:
+def read_picture(path: Path) -> NDArray[Any]:
     """Return the samples in a file, as `decode_picture` does."""
     with naming(path):
-        return decode_picture(path.read_bytes(), upright=upright)
+        return decode_picture(path.read_bytes())
 
 
 def write_picture(path: Path, samples: NDArray[Any]) -> None:

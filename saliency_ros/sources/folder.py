@@ -105,9 +105,8 @@ def subfolders(folder: Path) -> list[Path]:
 
 def holding(path: Path, *names: str) -> list[Path]:
     """Return the one of `path` and its `training` folder that holds all of `names`, if any."""
-    return [split for split in (path, path / "training") if all((split / name).is_dir() for name in names)][
-        :1
-    ]
+    splits = [split for split in (path, path / "training") if all((split / name).is_dir() for name in names)]
+    return splits[:1]
 
 
 def label_image_reader(path: Path, coding: LabelCoding) -> Callable[[Shape], Labels]:

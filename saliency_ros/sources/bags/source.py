@@ -83,16 +83,16 @@ def _open(
     if fingerprint_files(files) != fingerprint:
         raise InputError(f"{files[0]} is missing, or has changed since the run began")
     recording = Recording(files)
-    is_ours = (
-        layout.FRAME_INFO_TOPIC in recording.topics
+    is_converted = layout.FRAME_INFO_TOPIC in recording.topics  # which is never split
+    as_converted = (
+        is_converted
         and options.topic in ("", layout.IMAGE_TOPIC)
         and options.label_topic in ("", layout.INSTANCES_TOPIC, layout.DETECTIONS_TOPIC)
     )
-    is_converted = layout.FRAME_INFO_TOPIC in recording.topics  # which is never split
     if len(files) > 1 and (is_converted or not recording.is_one_recording):
         raise _NotOneBagError
     try:
-        bag = ConvertedBag(name, recording) if is_ours else ForeignBag(name, recording, options)
+        bag = ConvertedBag(name, recording) if as_converted else ForeignBag(name, recording, options)
     except InputError as error:
         raise type(error)("; ".join([str(error), *recording.faults])) from error
     return bag, recording.faults

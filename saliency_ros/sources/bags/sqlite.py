@@ -30,9 +30,8 @@ class SqliteFile(Storage):
             return self._pages.read(block, offset)
         try:
             with closing(self._connect()) as database:
-                data: bytes = database.execute("SELECT data FROM messages WHERE id = ?", (block,)).fetchone()[
-                    0
-                ]
+                row = database.execute("SELECT data FROM messages WHERE id = ?", (block,)).fetchone()
+            data: bytes = row[0]
         except (sqlite3.Error, TypeError) as error:
             raise FrameError(f"the message is damaged or cut off: {error}") from error
         return data

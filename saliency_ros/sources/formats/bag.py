@@ -48,7 +48,6 @@ def _in_folder(folder: Path) -> dict[str, list[Path]]:
     for file in in_natural_order(file for file in folder.glob("*") if _FILE.fullmatch(file.name)):
         # A recorder that stops while it compresses leaves both forms.
         if file.is_file() and not (file.suffix == ".zstd" and file.with_suffix("").exists()):
-            bags[
-                folder.name if (folder / "metadata.yaml").exists() else _FILE.sub(r"\g<name>", file.name)
-            ].append(file)
+            name = folder.name if (folder / "metadata.yaml").exists() else _FILE.sub(r"\g<name>", file.name)
+            bags[name].append(file)
     return dict(bags)

@@ -20,8 +20,8 @@ def find(path: Path) -> list[Path]:
 
 def read(root: Path, options: InputOptions) -> Source:
     # A label without its picture is a frame that was lost, so it is listed and then reported.
-    lost = {label.stem: root / PICTURES / label.name for label in list_pictures(root / LABELS)}
-    pictures = lost | {picture.stem: picture for picture in list_pictures(root / PICTURES)}
+    expected = {label.stem: root / PICTURES / label.name for label in list_pictures(root / LABELS)}
+    pictures = expected | {picture.stem: picture for picture in list_pictures(root / PICTURES)}
     pairs = [("kitti_semantics", pictures[stem], root / LABELS / f"{stem}.png") for stem in sorted(pictures)]
     return cityscapes_labelled("KITTI semantics", root, pairs, KITTI, options)
 

@@ -53,11 +53,11 @@ class _Video(Source):
         count = sum(1 for _ in iter(capture.grab, False))
         if not count:
             raise InputError(f"{path} holds no frame")
-        partial = count < promised * (1 if path.suffix.lower() in _COUNTING else _ESTIMATE_SLACK)
-        notes = [f"{path.name} is cut off after {count} of {promised:.0f} frames."] if partial else []
+        is_cut_off = count < promised * (1 if path.suffix.lower() in _COUNTING else _ESTIMATE_SLACK)
+        notes = [f"{path.name} is cut off after {count} of {promised:.0f} frames."] if is_cut_off else []
         fingerprint = fingerprint_files([path])
         self.info = SourceInfo(
-            "video", str(path), count, fingerprint, consecutive=True, partial=partial, notes=notes
+            "video", str(path), count, fingerprint, consecutive=True, partial=is_cut_off, notes=notes
         )
 
     def select(self, indices: Iterable[int]) -> Iterator[Entry]:
