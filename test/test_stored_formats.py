@@ -1,11 +1,13 @@
 """What earlier releases wrote still opens. The files in stored/ show the synthetic street."""
 
+import json
 import shutil
 from pathlib import Path
 
-import cv2
 import pytest
 from support.commands import refusal, rows, saliency
+
+from saliency_ros.models.learnt.weights import read_weights
 
 STORED = Path(__file__).parent / "stored"
 
@@ -25,23 +27,13 @@ def test_a_bag_of_format_1(tmp_path):
     assert now["mean"].tolist() == pytest.approx(then["mean"].tolist(), abs=1e-3)
 
 
-def test_weights_of_format_1(tmp_path):
-    weights = shutil.copy(STORED / "weights_1.json", tmp_path)
-    command = [
-        "evaluate",
-        "demo",
-        "--models",
-        "road",
-        "--set",
-        f"road.weights={weights}",
-        "--out",
-        tmp_path / "out",
-    ]
-    log = saliency(*command).stderr
-    if not cv2.__version__.startswith("4.5."):  # which draws the street with other pixels than were fitted on
-        assert "fitted on this input: road (40 frames)" in log
-        assert "In sample" in (tmp_path / "out" / "report.html").read_text()
+@pytest.mark.parametrize("version", [1, 2])
+def test_weights_of_each_format(tmp_path, version):
+    weights = Path(shutil.copy(STORED / f"weights_{version}.json", tmp_path))
+    assert read_weights(weights).pictures == set(json.loads(weights.read_text())["pictures"])
+    command = ["evaluate", "demo", "--models", "road", "--set", f"road.weights={weights}"]
+    saliency(*command, "--out", tmp_path / "out")
     assert rows(tmp_path / "out")["auc"].mean() > 0.8
-    with Path(weights).open("a") as file:
+    with weights.open("a") as file:
         file.write("\n")
-    assert "other settings (weights)" in refusal(*command)
+    assert "other settings (weights)" in refusal(*command, "--out", tmp_path / "out")

@@ -13,6 +13,7 @@ from saliency_ros.errors import FrameError
 from saliency_ros.frame import Box, Detection, LabelImage, Labels, Patch
 from saliency_ros.imaging.kernel import kernel
 
+FIRST_OBJECT = 2
 MAX_OBJECTS = 10_000
 
 Runs: TypeAlias = NDArray[np.int64]  # N x 2: start and stop in the flattened frame, within one row
@@ -40,9 +41,9 @@ class Objects:
         return np.diff(before[self.first_run])
 
     def paint(self) -> NDArray[np.uint16]:
-        """Return an image that is 0 on the background, 1 on groups and i + 2 on object i."""
+        """Return an image that is 0 on the background, 1 on groups and i + `FIRST_OBJECT` on object i."""
         canvas = np.zeros(self.shape, np.uint16)
-        owners = np.repeat(np.arange(len(self.detections)) + 2, np.diff(self.first_run))
+        owners = np.repeat(np.arange(len(self.detections)) + FIRST_OBJECT, np.diff(self.first_run))
         _fill(canvas.reshape(-1), self.group_runs, np.ones(len(self.group_runs), np.int64))
         _fill(canvas.reshape(-1), self.runs, owners)
         return canvas

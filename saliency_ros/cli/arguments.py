@@ -14,7 +14,7 @@ from saliency_ros.settings import Setting, settings_of
 from saliency_ros.sources.options import InputOptions
 
 _JOBS = Setting(core_count(), "Threads to work on; by default one for each core.", limits=(1, 1024))
-_STEPS = Setting(4500, "Training steps of each network; the time grows with them.", limits=(1, 1_000_000))
+_STEPS = Setting(2700, "Training steps of each network; the time grows with them.", limits=(1, 1_000_000))
 
 
 class _Parser(argparse.ArgumentParser):
@@ -34,17 +34,17 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate = command("evaluate", "compute metrics, statistics and a report")
     _add_study(evaluate)
     _add_maps(evaluate)
-    add_jobs(evaluate)
+    _add_jobs(evaluate)
     evaluate.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask scheduler's workers")
 
     _add_study(command("replay", "do the same in lock step through the live node"))
 
     convert = command("convert", "write an input as a bag, with images, labels and calibration")
-    add_input(convert)
+    _add_input(convert)
     convert.add_argument("bag", metavar="BAG", type=path, help="the folder, or .db3 or .mcap file, to create")
     convert.add_argument("--storage", choices=["sqlite3", "mcap"], help="default: sqlite3")
     convert.add_argument("--overwrite", action="store_true", help="replace an earlier bag")
-    add_jobs(convert)
+    _add_jobs(convert)
 
     report = command(
         "report", "make the statistics and the report again from saved rows, or compare two runs"
@@ -56,7 +56,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_pair(report)
 
     render = command("render", "write maps, overlays or a side-by-side video")
-    add_input(render)
+    _add_input(render)
     render.add_argument(
         "--out", metavar="PATH", type=path, required=True, help="a folder, or an .mp4, .mkv or .avi"
     )
@@ -64,10 +64,10 @@ def build_parser() -> argparse.ArgumentParser:
     render.add_argument("--overwrite", action="store_true", help="replace earlier files")
     _add_models(render)
     _add_maps(render)
-    add_jobs(render)
+    _add_jobs(render)
 
     fit = command("fit", "fit the models `road` and `position` to labelled frames")
-    add_input(fit)
+    _add_input(fit)
     fit.add_argument(
         "--out",
         metavar="FILE",
@@ -77,7 +77,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     fit.add_argument("--overwrite", action="store_true", help="replace earlier files")
     _add_setting(fit, "steps", _STEPS)
-    add_jobs(fit)
+    _add_jobs(fit)
 
     download = command("download", "fetch the study's data set from its makers")
     download.add_argument("data_set", choices=["kitti"])
@@ -89,11 +89,11 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def input_options(arguments: argparse.Namespace) -> InputOptions:
-    """Return what the flags of `add_input` say."""
+    """Return what the flags of `_add_input` say."""
     return InputOptions(**{name: getattr(arguments, name) for name in settings_of(InputOptions)})
 
 
-def add_input(parser: argparse.ArgumentParser, default: str | None = None) -> None:
+def _add_input(parser: argparse.ArgumentParser, default: str | None = None) -> None:
     """Add INPUT, optional if there is a `default` to describe, and a flag for each of its settings."""
     meaning = "a data set, a bag, a folder of bags or pictures, a video, or `demo`"
     if default:
@@ -105,7 +105,7 @@ def add_input(parser: argparse.ArgumentParser, default: str | None = None) -> No
         _add_setting(group, name, definition)
 
 
-def add_jobs(parser: argparse.ArgumentParser) -> None:
+def _add_jobs(parser: argparse.ArgumentParser) -> None:
     """Add --jobs."""
     _add_setting(parser, "jobs", _JOBS)
 
@@ -126,7 +126,7 @@ def _add_setting(parser: "argparse._ActionsContainer", name: str, definition: Se
 
 
 def _add_study(parser: argparse.ArgumentParser) -> None:
-    add_input(parser, "the downloaded KITTI, else the demo drive")
+    _add_input(parser, "the downloaded KITTI, else the demo drive")
     parser.add_argument(
         "--out", metavar="DIR", type=path, help="the same settings resume here (default: a new folder)"
     )

@@ -6,7 +6,7 @@ import sys
 
 from saliency_ros.errors import SettingError
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # glibc's mallopt
+_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3  # glibc's mallopt
 
 
 def prepare_process() -> None:
@@ -21,6 +21,7 @@ def prepare_process() -> None:
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(_M_MMAP_THRESHOLD, 32 << 20)
         mallopt(_M_TRIM_THRESHOLD, 64 << 20)
+        mallopt(_M_TOP_PAD, 64 << 20)  # a thread's heaps heed only this
 
 
 def report_failure(program: str, error: Exception) -> int:

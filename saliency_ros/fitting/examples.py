@@ -12,6 +12,7 @@ from saliency_ros.arrays import Floats, Mask, Rgb
 from saliency_ros.attention.objects import Objects, locate_objects
 from saliency_ros.camera import known_horizon
 from saliency_ros.errors import FrameError, InputError
+from saliency_ros.fitting.loss import paint_worth
 from saliency_ros.frame import Frame
 from saliency_ros.labels import VULNERABLE_ROAD_USERS, class_key
 from saliency_ros.models.learnt.cues import shrink
@@ -20,10 +21,8 @@ from saliency_ros.parallel import ordered_map
 from saliency_ros.sources.base import Entry, Source
 
 MAX_FRAMES = 300
-FIRST_OBJECT = 2  # as in `Objects.paint`
-_ROUNDS = (
-    4  # further samples, each between the earlier ones, for inputs that are labelled only here and there
-)
+# Further samples, each between the earlier ones, for inputs that are labelled only here and there.
+_ROUNDS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +31,7 @@ class Example:
 
     small: Rgb
     owners: NDArray[np.uint16]  # which object each pixel shows
+    worth: NDArray[np.uint16]  # as `paint_worth` gives it
     areas_px: Floats  # for each object
     vulnerable: Mask  # for each object
     objects: Objects
@@ -43,14 +43,19 @@ class Example:
         """Prepare a labelled frame."""
         height, width = frame.rgb.shape[:2]
         objects, small = locate_objects(frame.labels or (), (height, width)), shrink(frame.rgb)
-        owners = cv2.resize(objects.paint(), small.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+        owners = np.asarray(
+            cv2.resize(objects.paint(), small.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT), np.uint16
+        )
+        areas_px = (objects.pixel_counts() * (small.size / frame.rgb.size)).astype(np.float32)
+        vulnerable = np.array(
+            [class_key(found.class_name) in VULNERABLE_ROAD_USERS for found in objects.detections], bool
+        )
         return cls(
             small=small,
-            owners=np.asarray(owners, np.uint16),
-            areas_px=(objects.pixel_counts() * (small.size / frame.rgb.size)).astype(np.float32),
-            vulnerable=np.array(
-                [class_key(found.class_name) in VULNERABLE_ROAD_USERS for found in objects.detections], bool
-            ),
+            owners=owners,
+            worth=paint_worth(owners, areas_px, vulnerable),
+            areas_px=areas_px,
+            vulnerable=vulnerable,
             objects=objects,
             horizon=known_horizon(frame.camera, height),
             digest=picture_digest(frame.rgb),

@@ -7,18 +7,18 @@ import numpy as np
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.border import clear_border
 from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, REGISTERS, load, load_one, maximum, registers, store
-from saliency_ros.models.learnt.layers import convolve
-from saliency_ros.models.learnt.network import DOWN, NO_FLOOR, PLAN, UP, Layer
+from saliency_ros.imaging.lanes import LANES, filled, load, maximum, store
+from saliency_ros.models.learnt.convolution import convolve, tap_gradient
+from saliency_ros.models.learnt.network import DOWN, NO_FLOOR, UP, Layer, Network
 
 
-def find_gradients(layers: Sequence[Layer], grids: Sequence[Floats], answer_slope: Floats) -> list[Layer]:
+def find_gradients(network: Network, grids: Sequence[Floats], answer_slope: Floats) -> list[Layer]:
     """Return the loss's gradient in each layer, given `run_network`'s grids and its slope in the log odds."""
     slope = np.zeros_like(grids[-1])
     slope[1:-1, 1:-1, 0] = answer_slope
     gradients: list[Layer] = []
     skipped = []
-    for index, step in reversed(list(enumerate(PLAN))):
+    for index, step in reversed(list(enumerate(network.plan))):
         before, after = grids[index], grids[index + 1]
         if step == UP:
             skipped.append(slope)
@@ -28,9 +28,10 @@ def find_gradients(layers: Sequence[Layer], grids: Sequence[Floats], answer_slop
         else:
             if gradients:
                 _stop_at_floor(slope.reshape(-1), after.reshape(-1))
-            gradients.insert(0, Layer(*_correlate(before, slope)))
+            taps = network.layers[-1 - len(gradients)].taps
+            gradients.insert(0, Layer(tap_gradient(before, slope), _sum_cells(slope)))
             if index:
-                mirrored = np.ascontiguousarray(layers[-len(gradients)].taps[::-1, ::-1].swapaxes(2, 3))
+                mirrored = np.ascontiguousarray(taps[::-1, ::-1].swapaxes(2, 3))
                 slope = convolve(
                     slope, mirrored, np.zeros(before.shape[2], np.float32), NO_FLOOR, np.empty_like(before)
                 )
@@ -44,29 +45,14 @@ def _stop_at_floor(slope: Floats, values: Floats) -> None:
 
 
 @kernel
-def _correlate(grid: Floats, slope: Floats) -> tuple[Floats, Floats]:
-    """Sum input × slope over the cells for each tap, and the slope alone for the bias."""
-    height, width, inputs, outputs = grid.shape[0] - 2, grid.shape[1] - 2, grid.shape[2], slope.shape[2]
-    rows = grid.reshape(height + 2, -1)
-    runs, bias = np.zeros((3, 3 * inputs, outputs), np.float32), np.zeros(outputs, np.float32)
-    for y in range(height):
-        for channel in range(0, outputs, LANES):
-            total = load(bias, (channel,))
-            for x in range(width):
-                total += load(slope, (y + 1, x + 1, channel))
-            store(bias, (channel,), total)
-            for dy in range(3):
-                for first in range(0, 3 * inputs, REGISTERS):
-                    sums = registers()
-                    for x in range(width):
-                        slopes = load(slope, (y + 1, x + 1, channel))
-                        for at in range(REGISTERS):
-                            sums[at] += slopes * load_one(rows, (y + dy, x * inputs + first + at))
-                    for at in range(REGISTERS):
-                        store(
-                            runs, (dy, first + at, channel), load(runs, (dy, first + at, channel)) + sums[at]
-                        )
-    return runs.reshape(3, 3, inputs, outputs), bias
+def _sum_cells(slope: Floats) -> Floats:
+    cells, sums = slope.reshape(-1, slope.shape[2]), np.empty(slope.shape[2], np.float32)
+    for channel in range(0, len(sums), LANES):
+        total = filled(0)
+        for cell in range(len(cells)):
+            total += load(cells, (cell, channel))
+        store(sums, (channel,), total)
+    return sums
 
 
 @kernel

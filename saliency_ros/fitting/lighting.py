@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 
 from saliency_ros.arrays import Rgb
 
-_NIGHT = 0.2  # shares of the tiles
+_VARIED = 0.4  # share of the tiles; with more, the small network does worse on ordinary pictures
+_NIGHT = 0.2  # shares of the varied tiles
 _BLURRED = 0.25
 _LEVELS = np.linspace(0, 1, 256, dtype=np.float32)
 
@@ -19,7 +20,9 @@ class Lighting:
         self._noise = random.standard_normal((3 * side_px, 3 * side_px, 3), np.float32)
 
     def vary(self, tile: Rgb) -> Rgb:
-        """Return the tile as another camera might have seen it."""
+        """Return the tile as it is, or as another camera might have seen it."""
+        if self._random.random() > _VARIED:
+            return tile
         hour, curve, exposure, haze, lens, grain, top, left = self._random.random(8).tolist()
         if hour < _NIGHT:
             gamma, gain, veil, cast = 1.5 + 1.5 * curve, 0.25 + 0.75 * exposure, 10 * haze**3, 0.2

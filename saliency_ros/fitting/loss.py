@@ -6,38 +6,47 @@ which to spend a budget of pixels.
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from saliency_ros.arrays import Floats
-from saliency_ros.fitting.mosaics import Mosaic
+from saliency_ros.arrays import Floats, Mask
+from saliency_ros.attention.objects import FIRST_OBJECT
 
-_OBJECT_CELLS = 4.0  # an object of the reference area weighs as much as this many cells of background
-_CELL_AREA_PX, _REFERENCE_PX = 16, 400.0
-_LEAST_PX = 40.0  # added to each area, so that specks do not drown the rest
-_AREA_POWER = 0.8  # 1 would weigh all instances alike, and leave too little to learn large ones from
+_REFERENCE_PX, _REFERENCE_WORTH = 400.0, 1000
+_LEAST_PX = 30.0  # added to each area, so that specks do not drown the rest
+_AREA_POWER = 0.75  # 1 would weigh all instances alike, and leave too little to learn large ones from
 _VULNERABLE_WEIGHT = 1.5
-_COUNTED = 0.85  # an object is found by its better part, so its least salient pixels are let go
+_CORE = 0.7  # an object is found by half of its pixels, so its rim is let go
+# How many pixels of background one of the reference object outweighs. It is this high so that the
+# network spends its effort on doubtful places, where budgets end, and not on ranking the sure ones.
+_PULL = 0.35
 
 
-def loss_slope(odds: Floats, mosaic: Mosaic) -> Floats:
-    """Return the loss's derivative in each cell's log odds."""
+def paint_worth(owners: NDArray[np.uint16], areas_px: Floats, vulnerable: Mask) -> NDArray[np.uint16]:
+    """Return what it is worth to attend to each pixel: 0 on the background, 1 on rims, more in cores."""
+    square = np.ones((3, 3), np.uint8)
+    on_object = owners >= FIRST_OBJECT
+    inside = on_object & (cv2.erode(owners, square) == cv2.dilate(owners, square))
+    depth = cv2.distanceTransform(inside.astype(np.uint8), cv2.DIST_L2, 3) + on_object
+    places = np.flatnonzero(on_object)
+    places = places[np.lexsort((-cv2.GaussianBlur(depth, (0, 0), 3).take(places), owners.take(places)))]
+    objects = owners.take(places) - FIRST_OBJECT
+    counts = np.bincount(objects, minlength=len(areas_px))
+    ranks = (np.arange(len(places)) + 0.5 - (np.cumsum(counts) - counts)[objects]) / counts[objects]
+
+    weights = _REFERENCE_WORTH * ((areas_px + _LEAST_PX) / _REFERENCE_PX) ** -_AREA_POWER
+    weights *= np.where(vulnerable, _VULNERABLE_WEIGHT, 1)
+    worth = np.zeros_like(owners)
+    worth.put(places, np.where(ranks < _CORE, np.ceil(weights)[objects], 1))
+    return worth
+
+
+def zoomed_worth(worth: NDArray[np.uint16], zoom: float) -> Floats:
+    """Return the worth of pixels whose objects are shown `zoom` times as large."""
+    return worth.astype(np.float32) * np.float32(zoom ** (-2 * _AREA_POWER) / _REFERENCE_WORTH)
+
+
+def loss_slope(odds: Floats, worth: Floats) -> Floats:
+    """Return the loss's derivative in each cell's log odds, given the worth of the picture's pixels."""
     chance = 0.5 + 0.5 * np.tanh(odds / 2)
-    # The owners are twice as fine as the cells, or small objects would fall between them.
-    fine = cv2.resize(chance, mosaic.owners.shape[::-1]).reshape(-1)
-    places = np.flatnonzero(mosaic.owners)
-    places = places[np.argsort(2.0 * mosaic.owners.take(places) - fine[places], kind="stable")]
-    owners = mosaic.owners.take(places)
-    counts = np.bincount(owners, minlength=len(mosaic.areas_px))
-    ranks = (np.arange(len(places)) + 0.5 - (np.cumsum(counts) - counts)[owners]) / counts[owners]
-
-    weights = ((mosaic.areas_px + _LEAST_PX) / _REFERENCE_PX) ** -_AREA_POWER
-    weights *= (
-        np.where(mosaic.vulnerable, _VULNERABLE_WEIGHT, 1)
-        * _OBJECT_CELLS
-        * _CELL_AREA_PX
-        / _REFERENCE_PX
-        / _COUNTED
-    )
-    pull = np.zeros(mosaic.owners.shape, np.float32)
-    pull.put(places, weights[owners] * (ranks < _COUNTED) * (1 - fine[places]))
-    slope = chance - cv2.resize(pull, odds.shape[::-1], interpolation=cv2.INTER_AREA)
-    return np.asarray(slope / odds.size, np.float32)
+    pull = _PULL * cv2.resize(worth, odds.shape[::-1], interpolation=cv2.INTER_AREA)
+    return np.asarray((chance - pull * (1 - chance)) / odds.size, np.float32)

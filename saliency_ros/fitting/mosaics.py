@@ -1,34 +1,32 @@
 """Training pictures: mosaics of random crops, so that a few frames stand for many scenes and cameras."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, Rgb
-from saliency_ros.fitting.examples import FIRST_OBJECT, Example
+from saliency_ros.fitting.examples import Example
 from saliency_ros.fitting.lighting import Lighting
+from saliency_ros.fitting.loss import zoomed_worth
 
 _TILE_PX = 96
-_ROWS, _COLUMNS = 2, 4
-_ZOOMS = (0.65, 1.4)
+_ROWS, _COLUMNS = 4, 4
+_ZOOMS = (0.65, 1.6)
 _STRETCH = 1.15
-_TILT_RAD = 0.06
-_ON_OBJECT = 0.8  # share of tiles cut around an object
-_PASTED = 0.48  # share of tiles whose objects are moved into another scene
+_AT_OBJECT_ROW = 0.95  # share of tiles cut at the height of an object, where false alarms are likeliest
+_ON_OBJECT = 0.75  # share cut around that object
+_PASTED = 0.48  # share whose objects are moved into another scene
 _CROWDED = 0.25  # share in which they land beside that scene's own objects
 _VULNERABLE_DRAWS = 4  # people and two-wheelers are rare, so they are drawn more often
 
 
-class Mosaic(NamedTuple):
-    """A picture and its objects. Entry 0 of `areas_px` and `vulnerable` stands for the background."""
+class Scene(NamedTuple):
+    """A picture, and the worth of attending to each of its pixels."""
 
     picture: Rgb
-    owners: NDArray[np.int32]  # at half the picture's size
-    areas_px: Floats  # of the whole object, also where the tile cuts it
-    vulnerable: NDArray[np.bool_]
+    worth: Floats
 
 
 class Mosaics:
@@ -44,82 +42,66 @@ class Mosaics:
         vulnerable = [example.vulnerable[index] for example, index in visible]
         self._draws = np.cumsum(sizes * np.where(vulnerable, _VULNERABLE_DRAWS, 1))
 
-    def draw(self) -> Mosaic:
+    def draw(self) -> Scene:
         """Return the next mosaic."""
-        areas_px, vulnerable = [np.ones(1, np.float32)], [np.zeros(1, bool)]
-        pictures, owners = [], []
-        for _ in range(_ROWS * _COLUMNS):
-            picture, owner = self._tile(areas_px, vulnerable)
-            pictures.append(self._lighting.vary(picture))
-            phase = int(self._random.random() * 2)
-            owners.append(owner[phase::2, phase::2])
-        return Mosaic(_join(pictures), _join(owners), np.concatenate(areas_px), np.concatenate(vulnerable))
+        shape = _ROWS * _TILE_PX, _COLUMNS * _TILE_PX
+        mosaic = Scene(np.empty((*shape, 3), np.uint8), np.empty(shape, np.float32))
+        for top in range(0, shape[0], _TILE_PX):
+            for left in range(0, shape[1], _TILE_PX):
+                place, tile = np.s_[top : top + _TILE_PX, left : left + _TILE_PX], self._tile()
+                mosaic.picture[place], mosaic.worth[place] = self._lighting.vary(tile.picture), tile.worth
+        return mosaic
 
-    def _tile(
-        self, areas_px: list[Floats], vulnerable: list[NDArray[np.bool_]]
-    ) -> tuple[Rgb, NDArray[np.int32]]:
-        """Return a tile and its owners, and add its objects to the two lists."""
-        kind, which, across, down, zoom, stretch, tilt, other, place = self._random.random(9).tolist()
+    def _tile(self) -> Scene:
+        kind, which, across, down, zoom, stretch, other, place = self._random.random(8).tolist()
         zoom, stretch = _ZOOMS[0] * (_ZOOMS[1] / _ZOOMS[0]) ** zoom, _STRETCH ** (2 * stretch - 1)
-        scale, tilt = (1 / (zoom * stretch), stretch / zoom), (2 * tilt - 1) * _TILT_RAD
+        wide, high = _TILE_PX / (zoom * stretch), _TILE_PX * stretch / zoom
 
-        def cut(example: Example, x: float, y: float) -> tuple[Rgb, NDArray[np.int32]]:
-            picture, painted = _crop(example, (x, y), scale, tilt, mirror=self._random.random() < 0.5)
-            numbers = np.arange(-FIRST_OBJECT, len(example.areas_px), dtype=np.int32) + sum(
-                map(len, areas_px)
-            )
-            numbers[:FIRST_OBJECT] = 0
-            areas_px.append(example.areas_px * zoom**2)
-            vulnerable.append(example.vulnerable)
-            return picture, numbers.take(painted)
+        def cut(example: Example, x: float, y: float) -> Scene:
+            return _cut(example, (x, y), (wide, high), mirror=self._random.random() < 0.5)
 
         second = self._examples[int(other * len(self._examples))]
-        if kind > _ON_OBJECT:
+        if kind > _AT_OBJECT_ROW:
             return cut(second, across, down)
-        example, box = self._boxes[int(np.searchsorted(self._draws, which * self._draws[-1], side="right"))]
-        (height, width), (rows, columns) = example.objects.shape, example.owners.shape
-        x = box.center_x / width + 0.8 * (across - 0.5) * _TILE_PX * scale[0] / columns
-        y = box.center_y / height + 0.7 * (down - 0.5) * _TILE_PX * scale[1] / rows
-        picture, owner = cut(example, x, y)
+        example, box = self._boxes[int(self._draws.searchsorted(which * self._draws[-1], side="right"))]
+        (height, width), (rows, columns) = example.objects.shape, example.worth.shape
+        x = box.center_x / width + 0.8 * (across - 0.5) * wide / columns
+        y = box.center_y / height + 0.7 * (down - 0.5) * high / rows
+        if kind > _ON_OBJECT:
+            return cut(second, place, y)
         if kind > _PASTED:
-            return picture, owner
+            return cut(example, x, y)
         # Without this the network learns the scenes by heart. The row is kept, and with it the perspective.
         if kind < _CROWDED:
             second, box = self._boxes[int(other * len(self._boxes))]
             place = box.center_x / second.objects.shape[1] + 0.15 * (place - 0.5)
-        scene, behind = cut(second, place, y)
-        cover = cv2.GaussianBlur((owner > 0).astype(np.float32), (3, 3), 0.5)
-        blend = cv2.blendLinear(picture, scene, cover, 1 - cover)
-        return np.asarray(blend, np.uint8), np.where(owner > 0, owner, behind)
+        return _paste(cut(example, x, y), cut(second, place, y))
 
 
-def _crop(
-    example: Example, centre: tuple[float, float], scale: tuple[float, float], tilt: float, *, mirror: bool
-) -> tuple[Rgb, NDArray[np.uint16]]:
+def _cut(
+    example: Example, centre: tuple[float, float], size_px: tuple[float, float], *, mirror: bool
+) -> Scene:
     """Cut a tile as near to `centre`, given in shares of the frame, as the frame's edges allow."""
-    x, y = (
-        min(max(share * length, _TILE_PX * step / 2), length - _TILE_PX * step / 2) - 0.5
-        for share, length, step in zip(centre, example.owners.shape[::-1], scale, strict=True)
+    columns, rows = map(_span, centre, size_px, example.worth.shape[::-1])
+    picture = cv2.resize(example.small[rows, columns], (_TILE_PX, _TILE_PX))
+    worth = cv2.resize(
+        example.worth[rows, columns], (_TILE_PX, _TILE_PX), interpolation=cv2.INTER_NEAREST_EXACT
     )
-    across, down, middle = -scale[0] if mirror else scale[0], scale[1], (_TILE_PX - 1) / 2
-    matrix = np.array(
-        [
-            [across, -tilt * down, x - middle * (across - tilt * down)],
-            [tilt * across, down, y - middle * (tilt * across + down)],
-        ]
-    )
-    picture, owners = (
-        cv2.warpAffine(
-            image,
-            matrix,
-            (_TILE_PX, _TILE_PX),
-            flags=way | cv2.WARP_INVERSE_MAP,
-            borderMode=cv2.BORDER_REFLECT,
-        )
-        for image, way in ((example.small, cv2.INTER_LINEAR), (example.owners, cv2.INTER_NEAREST))
-    )
-    return np.asarray(picture, np.uint8), np.asarray(owners, np.uint16)
+    if mirror:
+        picture, worth = cv2.flip(picture, 1), cv2.flip(worth, 1)
+    zoom = _TILE_PX / ((rows.stop - rows.start) * (columns.stop - columns.start)) ** 0.5
+    return Scene(np.asarray(picture, np.uint8), zoomed_worth(np.asarray(worth, np.uint16), zoom))
 
 
-def _join(tiles: Sequence[NDArray[Any]]) -> NDArray[Any]:
-    return np.vstack([np.hstack(tiles[row::_ROWS]) for row in range(_ROWS)])
+def _span(centre: float, size_px: float, length_px: int) -> slice:
+    size = min(round(size_px), length_px)
+    start = min(max(round(centre * length_px - size / 2), 0), length_px - size)
+    return slice(start, start + size)
+
+
+def _paste(front: Scene, back: Scene) -> Scene:
+    """Return `back` with the objects of `front` in it."""
+    objects = front.worth > 0
+    cover = cv2.GaussianBlur(objects.astype(np.float32), (3, 3), 0.5)
+    blend = cv2.blendLinear(front.picture, back.picture, cover, 1 - cover)
+    return Scene(np.asarray(blend, np.uint8), np.where(objects, front.worth, back.worth))

@@ -12,7 +12,7 @@ from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import LANES, REGISTERS, load, registers, store
 from saliency_ros.models.learnt.network import Layer
 
-_MUON_RATE, _DECAY = 0.025, 0.1
+_MUON_RATE, _DECAY = 0.02, 0.1
 _ADAM_RATE = 0.003
 _MOMENTUM, _SQUARE_MOMENTUM = 0.9, 0.99
 

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from saliency_ros.arrays import Floats
-from saliency_ros.fitting.examples import FIRST_OBJECT, Example
+from saliency_ros.attention.objects import FIRST_OBJECT
+from saliency_ros.fitting.examples import Example
 from saliency_ros.models.learnt.position_table import LEAST_DENSITY, TABLE_SHAPE
 
 # Gaussians, as deviations across and down in cells of the table, and their shares.

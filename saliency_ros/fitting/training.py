@@ -10,37 +10,35 @@ from saliency_ros.fitting.loss import loss_slope
 from saliency_ros.fitting.mosaics import Mosaics
 from saliency_ros.fitting.optimiser import Optimiser
 from saliency_ros.models.learnt.cues import find_cues
-from saliency_ros.models.learnt.network import Layer, log_odds, run_network, tap_shapes
+from saliency_ros.models.learnt.network import PLAN, Layer, Network, log_odds, run_network, tap_shapes
 
 _SEED = 0
 _WARM_UP_STEPS = 30
 
 
-def train_network(
-    examples: Sequence[Example], steps: int, on_step: Callable[[], object]
-) -> tuple[Layer, ...]:
-    """Return the layers after `steps` mosaics."""
+def train_network(examples: Sequence[Example], steps: int, on_step: Callable[[], object]) -> Network:
+    """Return the network after `steps` mosaics."""
     random = np.random.default_rng(_SEED)
-    layers = first_layers(random)
-    mosaics, optimiser = Mosaics(examples, random), Optimiser(layers)
+    network = first_network(random)
+    mosaics, optimiser = Mosaics(examples, random), Optimiser(network.layers)
     for step in range(steps):
         mosaic = mosaics.draw()
-        grids = run_network(layers, find_cues(mosaic.picture))
-        gradients = find_gradients(layers, grids, loss_slope(log_odds(grids), mosaic))
-        optimiser.step(gradients, pace=min((step + 1) / _WARM_UP_STEPS, 1, 1.5 * (1 - step / steps)))
+        grids = run_network(network, find_cues(mosaic.picture))
+        gradients = find_gradients(network, grids, loss_slope(log_odds(grids), mosaic.worth))
+        optimiser.step(gradients, pace=min((step + 1) / _WARM_UP_STEPS, 1 - step / steps))
         on_step()
-    return layers
+    return network
 
 
-def first_layers(random: np.random.Generator) -> tuple[Layer, ...]:
+def first_network(random: np.random.Generator) -> Network:
     """Return random layers that keep the signal's strength (He et al. 2015), and expect few objects."""
     layers = tuple(
         Layer(
             random.normal(0, (2 / (9 * shape[2])) ** 0.5, shape).astype(np.float32),
             np.zeros(shape[3], np.float32),
         )
-        for shape in tap_shapes()
+        for shape in tap_shapes(PLAN)
     )
     layers[-1].taps[:] *= 0.1
     layers[-1].bias[:] = -3
-    return layers
+    return Network(PLAN, layers)

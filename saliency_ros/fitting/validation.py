@@ -76,8 +76,8 @@ def fit_and_validate(
 
 def _fit(examples: Sequence[Example], steps: int, on_step: Callable[[], object]) -> bytes:
     horizon, digests = usual_horizon(examples), frozenset(example.digest for example in examples)
-    layers = train_network(examples, steps, on_step)
-    return encode_weights(Weights(layers, fit_table(examples, horizon), horizon, digests))
+    network = train_network(examples, steps, on_step)
+    return encode_weights(Weights(network, fit_table(examples, horizon), horizon, digests))
 
 
 def _percentiles(weights: Weights, example: Example) -> _Percentiles:

@@ -46,4 +46,4 @@ def road_map(weights: Weights, small: Rgb, shape: Shape, horizon: float | None) 
 
 
 def _look(weights: Weights, small: Rgb) -> Floats:
-    return log_odds(run_network(weights.layers, find_cues(small)))
+    return log_odds(run_network(weights.network, find_cues(small)))

@@ -3,10 +3,10 @@ import pytest
 from scipy.signal import correlate
 
 from saliency_ros.fitting.gradients import find_gradients
-from saliency_ros.fitting.training import first_layers
+from saliency_ros.fitting.training import first_network
 from saliency_ros.imaging.border import clear_border
+from saliency_ros.models.learnt.convolution import convolve
 from saliency_ros.models.learnt.cues import CUES
-from saliency_ros.models.learnt.layers import convolve
 from saliency_ros.models.learnt.network import DOWN, PLAN, UP, log_odds, run_network
 
 
@@ -46,11 +46,12 @@ def test_convolution_is_scipys_correlation(width, outputs):
 
 def test_gradients_match_finite_differences():
     rng = np.random.default_rng(1)
-    layers, cues = first_layers(rng), random_grid(rng, 16, 72, CUES)
-    grids = run_network(layers, cues)
+    network, cues = first_network(rng), random_grid(rng, 32, 72, CUES)
+    layers = network.layers
+    grids = run_network(network, cues)
     assert log_odds(grids) == pytest.approx(plain_network(layers, cues), abs=1e-4)
     slope = rng.standard_normal(log_odds(grids).shape, np.float32)
-    for index, gradients in enumerate(find_gradients(layers, grids, slope)):
+    for index, gradients in enumerate(find_gradients(network, grids, slope)):
         for part, gradient in enumerate(gradients):
             nudge = 1e-8 * rng.standard_normal(gradient.shape)
             moved = [list(layer) for layer in layers]

@@ -66,7 +66,7 @@ def test_shipped_weights_are_small_licensed_and_survive_a_round_trip():
     again = decode_weights(encode_weights(weights))
     assert (again.horizon, again.pictures) == (weights.horizon, weights.pictures)
     assert again.table == pytest.approx(weights.table, rel=0.01)
-    for ours, theirs in zip(again.layers, weights.layers, strict=True):
+    for ours, theirs in zip(again.network.layers, weights.network.layers, strict=True):
         assert ours.taps == pytest.approx(theirs.taps, abs=0.01)
         assert ours.bias == pytest.approx(theirs.bias, abs=0.01)
 
@@ -75,7 +75,9 @@ def test_shipped_weights_are_small_licensed_and_survive_a_round_trip():
     ("spoil", "message"),
     [
         (lambda content: content.pop("format"), "not a weights file"),
-        (lambda content: content.update(version=2), "version 2"),
+        (lambda content: content.update(version=3), "version 3"),
+        (lambda content: content.update(version=[2]), "version"),
+        (lambda content: content.update(version=1), "`layers`"),
         (lambda content: content.update(horizon=float("nan")), "`horizon`"),
         (lambda content: content.update(pictures=[1]), "`pictures`"),
         (lambda content: content["layers"].pop(), "`layers`"),
@@ -83,7 +85,9 @@ def test_shipped_weights_are_small_licensed_and_survive_a_round_trip():
         (lambda content: content["layers"][1].update(bias=None), "`bias`"),
         (lambda content: content["layers"][0]["taps"].update(step=1e300), "`taps`"),
         (lambda content: content["log_position"].update(step=float("nan")), "`log_position`"),
-        (lambda content: content["log_position"]["values"].pop(), "`log_position`"),
+        (lambda content: content["log_position"].update(values="AAAA"), "`log_position`"),
+        (lambda content: content["log_position"].update(values="é"), "`log_position`"),
+        (lambda content: content["layers"][0]["taps"].update(type="object"), "`taps`"),
     ],
 )
 def test_spoilt_weights_are_refused_with_the_cause(tmp_path, spoil, message):

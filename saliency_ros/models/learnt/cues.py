@@ -10,6 +10,7 @@ from saliency_ros.imaging.area import resize_area
 from saliency_ros.imaging.border import clear_border
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import REGISTERS
+from saliency_ros.models.learnt.convolution import BAND
 
 CUES = 8
 _COARSEST_PX = 16  # side of the network's largest cells
@@ -25,7 +26,9 @@ def shrink(rgb: Rgb) -> Rgb:
 
 def working_shape(shape: Shape) -> Shape:
     """Return about the same proportions with a fixed area, so that every camera costs the same."""
-    width = min(max(math.sqrt(_AREA_PX * shape[1] / shape[0]), _NARROWEST_PX), _AREA_PX / (4 * _COARSEST_PX))
+    width = min(
+        max(math.sqrt(_AREA_PX * shape[1] / shape[0]), _NARROWEST_PX), _AREA_PX / (BAND * _COARSEST_PX)
+    )
     return round(_AREA_PX / width / _COARSEST_PX) * _COARSEST_PX, round(width / _COARSEST_PX) * _COARSEST_PX
 
 

@@ -1,36 +1,9 @@
-"""The layers of a small convolutional network.
-
-They act on grids: arrays of shape (height + 2, width + 2, channels), whose border is zero so that no loop
-needs a case for the edge. A grid is at least `REGISTERS` cells wide. Each layer fills and returns `out`.
-"""
+"""The layers that change a grid's size. Each fills and returns `out`."""
 
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.border import clear_border
 from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, REGISTERS, load, load_one, maximum, registers, store
-
-
-@kernel
-def convolve(grid: Floats, taps: Floats, bias: Floats, floor: float, out: Floats) -> Floats:
-    """Return max(floor, bias + the correlation with `taps`), which are 3 × 3 × inputs × outputs."""
-    height, width, inputs = grid.shape[0] - 2, grid.shape[1] - 2, grid.shape[2]
-    clear_border(out)
-    # The channels of three neighbours lie side by side, so each row of taps is one run.
-    rows, runs = grid.reshape(height + 2, -1), taps.reshape(3, 3 * inputs, -1)
-    for y in range(height):
-        for block in range(0, width, REGISTERS):
-            x = min(block, width - REGISTERS)
-            for channel in range(0, len(bias), LANES):
-                sums = registers()
-                for dy in range(3):
-                    for at in range(3 * inputs):
-                        weights = load(runs, (dy, at, channel))
-                        for cell in range(REGISTERS):
-                            sums[cell] += weights * load_one(rows, (y + dy, (x + cell) * inputs + at))
-                offset = load(bias, (channel,))
-                for cell in range(REGISTERS):
-                    store(out, (y + 1, x + cell + 1, channel), maximum(sums[cell] + offset, floor))
-    return out
+from saliency_ros.imaging.lanes import LANES, load, maximum, store
 
 
 @kernel

@@ -1,19 +1,24 @@
-"""A U-shaped network: from the cues of a picture to the log odds of a road user in each cell."""
+"""A U-shaped network: from the cues of a picture to the log odds of a road user in each cell.
+
+Its layers act on grids: arrays of shape (height + 2, width + 2, channels), whose border is zero so that no
+loop checks its bounds. A grid is at least `BAND` cells high and `REGISTERS` wide.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
-
-import numpy as np
+from typing import NamedTuple, TypeAlias
 
 from saliency_ros.arrays import Floats
+from saliency_ros.imaging.aligned import aligned_floats
+from saliency_ros.models.learnt.convolution import convolve
 from saliency_ros.models.learnt.cues import CUES
-from saliency_ros.models.learnt.layers import convolve, double_onto, halve
+from saliency_ros.models.learnt.layers import double_onto, halve
 
+# In a plan, a number is a 3 × 3 convolution with that many outputs. UP adds the grid that its DOWN took.
 DOWN, UP = "down", "up"
-# A number is a 3 × 3 convolution with that many outputs. UP adds the grid that the matching DOWN took.
-PLAN: tuple[int | str, ...] = (16, DOWN, 16, DOWN, 32, DOWN, 32, 32, UP, 16, UP, 16, 1)
+Plan: TypeAlias = tuple[int | str, ...]
+PLAN: Plan = (16, DOWN, 32, DOWN, 32, 48, DOWN, 48, 48, 48, UP, 32, UP, 16, 1)
 NO_FLOOR = -1e30
 
 
@@ -24,20 +29,27 @@ class Layer(NamedTuple):
     bias: Floats
 
 
-def tap_shapes() -> Iterator[tuple[int, int, int, int]]:
+class Network(NamedTuple):
+    """A plan, and a layer for each of its steps but DOWN and UP."""
+
+    plan: Plan
+    layers: tuple[Layer, ...]
+
+
+def tap_shapes(plan: Plan) -> Iterator[tuple[int, int, int, int]]:
     """Yield the shape of each layer's taps."""
     inputs = CUES
-    for step in PLAN:
+    for step in plan:
         if isinstance(step, int):
             yield 3, 3, inputs, step
             inputs = step
 
 
-def run_network(layers: Sequence[Layer], cues: Floats) -> list[Floats]:
+def run_network(network: Network, cues: Floats) -> list[Floats]:
     """Return the grid of cues, and the grid after each step of the plan."""
-    grids = [cues, *_allocate(cues.shape)]
-    skipped, remaining = [], list(layers)
-    for step, grid, out in zip(PLAN, grids, grids[1:], strict=False):
+    grids = [cues, *_allocate(network.plan, cues.shape)]
+    skipped, remaining = [], list(network.layers)
+    for step, grid, out in zip(network.plan, grids, grids[1:], strict=False):
         if step == DOWN:
             skipped.append(grid)
             halve(grid, out)
@@ -54,7 +66,7 @@ def log_odds(grids: Sequence[Floats]) -> Floats:
     return grids[-1][1:-1, 1:-1, 0].copy()
 
 
-def _allocate(cues_shape: tuple[int, ...]) -> list[Floats]:
+def _allocate(plan: Plan, cues_shape: tuple[int, ...]) -> list[Floats]:
     """Return an array for each step, all cut from one block.
 
     The C library keeps one large block for the next frame. Many small ones it hands back to the system,
@@ -62,14 +74,14 @@ def _allocate(cues_shape: tuple[int, ...]) -> list[Floats]:
     """
     height, width, channels = cues_shape
     shapes = []
-    for step in PLAN:
+    for step in plan:
         if isinstance(step, int):
             channels = step
         else:
             height, width = (side // 2 + 1 if step == DOWN else 2 * side - 2 for side in (height, width))
         shapes.append((height, width, channels))
     ends = list(accumulate(map(math.prod, shapes)))
-    block = np.empty(ends[-1], np.float32)
+    block = aligned_floats(ends[-1])
     return [
         block[end - math.prod(shape) : end].reshape(shape) for end, shape in zip(ends, shapes, strict=True)
     ]

@@ -1,5 +1,6 @@
 """The weights file: JSON, in which an array is a shape, a step, and whole multiples of that step."""
 
+import base64
 import hashlib
 import json
 from dataclasses import dataclass
@@ -10,22 +11,23 @@ import numpy as np
 
 from saliency_ros.arrays import Floats, Rgb, read_only
 from saliency_ros.errors import SettingError
-from saliency_ros.models.learnt.network import Layer, tap_shapes
+from saliency_ros.models.learnt.network import DOWN, PLAN, UP, Layer, Network, Plan, tap_shapes
 from saliency_ros.models.learnt.position_table import LEAST_DENSITY, TABLE_SHAPE
 
-FORMAT, VERSION = "saliency_ros weights", 1
+FORMAT, VERSION = "saliency_ros weights", 2
 SHIPPED = Path(__file__).with_name("kitti.json")
 
 _MAX_BYTES = 2_000_000
 _MAX_VALUE = 50  # far above any fitted number, and too small to overflow in the network
-_LAYER_STEPS, _TABLE_STEPS = 255, 9999
+_PLANS: dict[int, Plan] = {1: (16, DOWN, 16, DOWN, 32, DOWN, 32, 32, UP, 16, UP, 16, 1), VERSION: PLAN}
+_TYPES = {"int8": "i1", "int16": "<i2"}
 
 
 @dataclass(frozen=True, eq=False)
 class Weights:
     """All that was learnt from one input."""
 
-    layers: tuple[Layer, ...]
+    network: Network
     table: Floats
     horizon: float  # where it usually lay, as a share of the height
     pictures: frozenset[str]  # digests
@@ -43,10 +45,10 @@ def encode_weights(weights: Weights) -> bytes:
         "version": VERSION,
         "horizon": round(weights.horizon, 4),
         "pictures": sorted(weights.pictures),
-        "log_position": _pack(np.log(weights.table), _TABLE_STEPS),
+        "log_position": _pack(np.log(weights.table), "int16"),
         "layers": [
-            {"taps": _pack(taps, _LAYER_STEPS), "bias": _pack(bias, _LAYER_STEPS)}
-            for taps, bias in weights.layers
+            {"taps": _pack(taps, "int8"), "bias": _pack(bias, "int16")}
+            for taps, bias in weights.network.layers
         ],
     }
     return json.dumps(content, separators=(",", ":")).encode() + b"\n"
@@ -72,14 +74,15 @@ def decode_weights(text: bytes) -> Weights:
         raise ValueError("it is not JSON, or is cut off") from error
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise ValueError("it is not a weights file")
-    if content.get("version") != VERSION:
-        raise ValueError(f"it has version {content.get('version')!r}, but this release reads {VERSION}")
+    version = content.get("version")
+    if not isinstance(version, int) or version not in _PLANS:
+        raise ValueError(f"it has version {version!r}, but this release reads 1 to {VERSION}")
     horizon, pictures, stored = (content.get(key) for key in ("horizon", "pictures", "layers"))
     if not isinstance(horizon, int | float) or not 0 <= horizon <= 1:
         raise ValueError("`horizon` must be a number from 0 to 1")
     if not isinstance(pictures, list) or not all(isinstance(digest, str) for digest in pictures):
         raise ValueError("`pictures` must be a list of digests")
-    shapes = list(tap_shapes())
+    shapes = list(tap_shapes(_PLANS[version]))
     if not isinstance(stored, list) or len(stored) != len(shapes):
         raise ValueError(f"`layers` must list {len(shapes)} layers")
     layers = tuple(
@@ -88,18 +91,22 @@ def decode_weights(text: bytes) -> Weights:
     )
     log_table = _unpack(content, "log_position", TABLE_SHAPE)
     table = np.maximum(np.exp(log_table - log_table.max()), LEAST_DENSITY)
-    return Weights(layers, read_only(table), horizon, frozenset(pictures))
+    return Weights(Network(_PLANS[version], layers), read_only(table), horizon, frozenset(pictures))
 
 
-def _pack(array: Floats, steps: int) -> dict[str, object]:
-    step = float(f"{max(float(np.abs(array).max()), 1e-6) / steps:.3g}")
-    return {"shape": array.shape, "step": step, "values": np.rint(array / step).astype(int).ravel().tolist()}
+def _pack(array: Floats, kind: str) -> dict[str, object]:
+    step = max(float(np.abs(array).max()), 1e-6) / np.iinfo(_TYPES[kind]).max
+    values = base64.b64encode(np.rint(array / step).astype(_TYPES[kind]).tobytes()).decode()
+    return {"shape": array.shape, "step": step, "type": kind, "values": values}
 
 
 def _unpack(owner: Any, key: str, shape: tuple[int, ...]) -> Floats:
     try:
+        values = owner[key]["values"]  # version 1 lists them
+        if isinstance(values, str):
+            values = np.frombuffer(base64.b64decode(values, validate=True), _TYPES[owner[key]["type"]])
         with np.errstate(all="ignore"):
-            array = np.array(owner[key]["values"], np.float64).reshape(shape) * float(owner[key]["step"])
+            array = np.array(values, np.float64).reshape(shape) * float(owner[key]["step"])
         if tuple(owner[key]["shape"]) == shape and (np.abs(array) <= _MAX_VALUE).all():
             return array.astype(np.float32)
     except (LookupError, TypeError, ValueError, OverflowError):

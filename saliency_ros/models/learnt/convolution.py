@@ -1,0 +1,122 @@
+"""The 3 × 3 convolution of a grid, and its gradient in the taps.
+
+Both take Winograd's F(4, 3) down the columns, which halves the multiplications: six mixes of six input
+rows each meet one mix of the three rows of taps, and the results mix into four output rows. The channels
+of three neighbours lie side by side, so along a row the taps are one run.
+"""
+
+import numpy as np
+
+from saliency_ros.arrays import Floats
+from saliency_ros.imaging.aligned import aligned_floats
+from saliency_ros.imaging.border import clear_border
+from saliency_ros.imaging.kernel import kernel
+from saliency_ros.imaging.lanes import (
+    LANES,
+    REGISTERS,
+    kernel_part,
+    load,
+    load_one,
+    maximum,
+    registers,
+    store,
+)
+
+BAND = 4  # output rows that are made together
+_MIXES = BAND + 2
+_POINTS = (0, 1, -1, 2, -2)  # where the polynomials are evaluated, besides infinity
+_INPUT_MIX = np.array(
+    [
+        [4, 0, -5, 0, 1, 0],
+        [0, -4, -4, 1, 1, 0],
+        [0, 4, -4, -1, 1, 0],
+        [0, -2, -1, 2, 1, 0],
+        [0, 2, -1, -2, 1, 0],
+        [0, 4, 0, -5, 0, 1],
+    ],
+    np.float32,
+)
+_TAP_MIX = np.array(
+    [*np.vander(_POINTS, 3, increasing=True) / np.array([[4], [-6], [-6], [24], [24]]), [0, 0, 1]], np.float32
+)
+_TAP_UNMIX = np.ascontiguousarray(np.pad(_TAP_MIX.T, ((0, 3), (0, 0))))
+_SLOPE_MIX = np.array([*np.vander(_POINTS, BAND, increasing=True), [0, 0, 0, 1]], np.float32)
+
+
+@kernel
+def convolve(grid: Floats, taps: Floats, bias: Floats, floor: float, out: Floats) -> Floats:
+    """Return max(floor, bias + the correlation with `taps`), which are 3 × 3 × inputs × outputs."""
+    height, width, inputs, outputs = grid.shape[0] - 2, grid.shape[1] - 2, grid.shape[2], len(bias)
+    clear_border(out)
+    rows, mixed = grid.reshape(height + 2, -1), _rows((width + 2) * inputs)
+    runs = _mix(_TAP_MIX, taps.reshape(3, -1), _rows(3 * inputs * outputs)).reshape(_MIXES, -1, outputs)
+    products = _rows(width * outputs).reshape(_MIXES, width, outputs)
+    for band in range(0, height, BAND):
+        y = min(band, height - BAND)
+        _mix(_INPUT_MIX, rows[y:], mixed)
+        for mix in range(_MIXES):
+            for channel in range(0, outputs, LANES):
+                for block in range(0, width, REGISTERS):
+                    x, sums = min(block, width - REGISTERS), registers()
+                    for at in range(3 * inputs):
+                        weights = load(runs, (mix, at, channel))
+                        for cell in range(REGISTERS):
+                            sums[cell] += weights * load_one(mixed, (mix, (x + cell) * inputs + at))
+                    for cell in range(REGISTERS):
+                        store(products, (mix, x + cell, channel), sums[cell])
+        for x in range(width):
+            for channel in range(0, outputs, LANES):
+                parts = registers()
+                for mix in range(_MIXES):
+                    parts[mix] = load(products, (mix, x, channel))
+                for row in range(BAND):
+                    total = load(bias, (channel,))
+                    for mix in range(_MIXES):
+                        total += parts[mix] * _SLOPE_MIX[mix, row]
+                    store(out, (y + row + 1, x + 1, channel), maximum(total, floor))
+    return out
+
+
+@kernel
+def tap_gradient(grid: Floats, slope: Floats) -> Floats:
+    """Sum input × slope over the cells, for each tap. Rows and inputs come in whole bands and `REGISTERS`."""
+    height, width, inputs, outputs = grid.shape[0] - 2, grid.shape[1] - 2, grid.shape[2], slope.shape[2]
+    rows, mixed = grid.reshape(height + 2, -1), _rows((width + 2) * inputs)
+    slope_rows, mixed_slopes = slope.reshape(height + 2, -1), _rows((width + 2) * outputs)
+    totals = _rows(3 * inputs * outputs)
+    totals[:] = 0
+    runs, cells = totals.reshape(_MIXES, -1, outputs), mixed_slopes.reshape(_MIXES, -1, outputs)
+    for y in range(0, height, BAND):
+        _mix(_INPUT_MIX, rows[y:], mixed)
+        _mix(_SLOPE_MIX, slope_rows[y + 1 :], mixed_slopes)
+        for mix in range(_MIXES):
+            for channel in range(0, outputs, LANES):
+                for first in range(0, 3 * inputs, REGISTERS):
+                    sums = registers()
+                    for x in range(width):
+                        slopes = load(cells, (mix, x + 1, channel))
+                        for at in range(REGISTERS):
+                            sums[at] += slopes * load_one(mixed, (mix, x * inputs + first + at))
+                    for at in range(REGISTERS):
+                        place = mix, first + at, channel
+                        store(runs, place, load(runs, place) + sums[at])
+    return _mix(_TAP_UNMIX, totals, _rows(totals.shape[1]))[:3].reshape(3, 3, inputs, outputs)
+
+
+@kernel_part
+def _rows(length: int) -> Floats:
+    return aligned_floats(_MIXES * length).reshape(_MIXES, length)
+
+
+@kernel
+def _mix(matrix: Floats, rows: Floats, out: Floats) -> Floats:
+    """Fill `out` with matrix × the first rows."""
+    for at in range(0, out.shape[1], LANES):
+        sums = registers()
+        for row in range(matrix.shape[1]):
+            values = load(rows, (row, at))
+            for mix in range(_MIXES):
+                sums[mix] += values * matrix[mix, row]
+        for mix in range(_MIXES):
+            store(out, (mix, at), sums[mix])
+    return out
