@@ -39,10 +39,8 @@ def find_regions(saliency: Map, budget: float, max_count: int) -> tuple[list[Det
         taken = (fitting + too_many) // 2
         trial = _strongest_areas(ranks < taken, order[:taken], max_count)
         left, top, right, bottom = trial.T
-        if (
-            np.sum((edges_x[right] - edges_x[left]) * (edges_y[bottom] - edges_y[top]))
-            <= budget * saliency.size
-        ):
+        area_px = np.sum((edges_x[right] - edges_x[left]) * (edges_y[bottom] - edges_y[top]))
+        if area_px <= budget * saliency.size:
             fitting, spans = taken, trial
         else:
             too_many = taken
@@ -52,9 +50,8 @@ def find_regions(saliency: Map, budget: float, max_count: int) -> tuple[list[Det
     corners = np.column_stack(
         [edges[spans[strongest, at]] for at, edges in enumerate([edges_x, edges_y] * 2)]
     )
-    return [Detection(str(rank), "", Box.from_corners(*box)) for rank, box in enumerate(corners)], scores[
-        strongest
-    ]
+    regions = [Detection(str(rank), "", Box.from_corners(*box)) for rank, box in enumerate(corners)]
+    return regions, scores[strongest]
 
 
 def _strongest_areas(

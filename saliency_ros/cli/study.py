@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from functools import partial
 
 from saliency_ros.cli.arguments import input_options
-from saliency_ros.cli.commands.report import check_pair, new_path, report_on
 from saliency_ros.cli.progress import announce, progress_bar
+from saliency_ros.cli.reporting import check_pair, new_path, report_on
 from saliency_ros.errors import NodeError, OutputError, SettingError
 from saliency_ros.evaluation import layout
 from saliency_ros.evaluation.illustrations import save_illustrations

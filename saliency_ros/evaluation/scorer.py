@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from saliency_ros.arrays import Map
+from saliency_ros.arrays import Map, Rgb
 from saliency_ros.attention.objects import Objects
 from saliency_ros.attention.scores import Scores, score_objects
 from saliency_ros.evaluation.saved_maps import SavedMaps
@@ -38,6 +38,9 @@ class Scorer(Protocol):
     def reset(self) -> None:
         """Note that the next frame does not follow the last."""
 
+    def was_fitted_on(self, name: str, rgb: Rgb) -> bool:
+        """Whether the named model's weights have seen this picture."""
+
 
 class LocalScorer:
     """Runs models, and reads saved maps, in the calling thread."""
@@ -58,6 +61,9 @@ class LocalScorer:
     def reset(self) -> None:
         for model in self._models.values():
             model.reset()
+
+    def was_fitted_on(self, name: str, rgb: Rgb) -> bool:
+        return name in self._models and self._models[name].was_fitted_on(rgb)
 
     def _map(self, name: str, entry: Entry, frame: Frame) -> Map:
         if name in self._saved:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from typing import Protocol
 
-from saliency_ros.arrays import Rgb, Shape
+from saliency_ros.arrays import Shape
 from saliency_ros.evaluation.position import AnnotationPosition, count_targets
 from saliency_ros.evaluation.protocols import StudyProtocol
 from saliency_ros.evaluation.rows import Outcome, measure_frame
@@ -81,13 +81,10 @@ class Threads:
         return count_targets(self.source, indices, grid, jobs=self.jobs, on_frame=partial(on_frames, 1))
 
     def measure(self, indices: range, position: AnnotationPosition | None) -> Generator[Outcome, None, None]:
-        models = {choice.name: choice.create() for choice in self.study.models}
-
-        def is_fitted(name: str, rgb: Rgb) -> bool:
-            return name in models and models[name].was_fitted_on(rgb)
-
         def measure(seen: Seen) -> Outcome:
-            return measure_frame(seen, self.study.names, is_fitted, self.study.protocol, position)
+            return measure_frame(
+                seen, self.study.names, self.scorer.was_fitted_on, self.study.protocol, position
+            )
 
         for result in sweep(self.source, indices, self.scorer, measure, jobs=self.jobs):
             if isinstance(result, Skipped):

@@ -76,6 +76,11 @@ class History:
         self.captures.append(capture)
         self._trim(settings)
 
+    def clear(self) -> None:
+        """Let go of all frames. They are part of a cycle, which the node hides from the collector."""
+        self.captures.clear()
+        self._waiting.clear()
+
     def expect(self, annotation: Annotation) -> None:
         """Hold objects until `take_matched` finds their frame."""
         self._waiting.append(annotation)

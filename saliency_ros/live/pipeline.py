@@ -63,9 +63,10 @@ class Pipeline:
                 self._workers[name] = ModelWorker(choice, outlet, lambda: self._configuration, self._warn)
 
     def close(self) -> None:
-        """Stop every model and remove its topics."""
+        """Stop every model, remove its topics, and free the kept frames."""
         for name in list(self._workers):
             self._retire(name)
+        self._history.clear()
 
     def on_image(self, message: Message) -> None:
         """Take an Image or a CompressedImage."""

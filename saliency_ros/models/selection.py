@@ -4,6 +4,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -120,6 +121,12 @@ def _files(settings: Mapping[str, Value]) -> dict[str, Path]:
 
 
 def _digest_files(settings: Mapping[str, Value]) -> str:
-    """A file that is not there has a digest too, and is left for its model to refuse."""
-    paths = _files(settings).values()
-    return " ".join(f"{zlib.crc32(path.read_bytes() if path.is_file() else b''):08x}" for path in paths)
+    return " ".join(f"{zlib.crc32(_content(path)):08x}" for path in _files(settings).values())
+
+
+def _content(path: Path) -> bytes:
+    """A file that cannot be read counts as empty, and is left for its model to refuse."""
+    with suppress(OSError):
+        if path.is_file():
+            return path.read_bytes()
+    return b""

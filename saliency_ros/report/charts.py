@@ -35,7 +35,7 @@ def model_label(name: str, is_baseline: bool) -> str:
 
 def found_chart(found: pd.DataFrame, colours: Mapping[str, str]) -> str:
     """Objects found against the pixel budget."""
-    axes = new_axes(3.6, left_in=0.6)
+    axes = _new_axes(3.6, left_in=0.6)
     for (baseline, model), curve in found.groupby(["baseline", "model"], sort=False):
         axes.plot(
             [0, *100 * curve["budget"]],
@@ -48,12 +48,12 @@ def found_chart(found: pd.DataFrame, colours: Mapping[str, str]) -> str:
     axes.set(xlabel="pixel budget (% of the frame)", ylabel="objects found (%)", xlim=(0, 50), ylim=(0, 100))
     axes.grid(color="#e6e6e6")
     axes.legend(loc="lower right", fontsize=8, ncol=1 + len(colours) // 8, borderaxespad=0.8)
-    return to_uri(axes)
+    return _to_uri(axes)
 
 
 def box_chart(samples: Mapping[str, pd.Series], label: str, colours: Mapping[str, str]) -> str:
     """A box for each name, top to bottom; names without a colour are baselines."""
-    axes = new_axes(0.7 + 0.32 * len(samples), left_in=0.25 + 0.075 * max(map(len, samples)))
+    axes = _new_axes(0.7 + 0.32 * len(samples), left_in=0.25 + 0.075 * max(map(len, samples)))
     horizontal: Any = {"orientation": "horizontal"} if mpl.__version_info__ >= (3, 10) else {"vert": False}
     drawn = axes.boxplot(
         [np.asarray(values) for values in samples.values()],
@@ -72,14 +72,14 @@ def box_chart(samples: Mapping[str, pd.Series], label: str, colours: Mapping[str
     axes.ticklabel_format(axis="x", useOffset=False)
     axes.locator_params(axis="x", nbins=5)
     axes.grid(axis="x", color="#e6e6e6")
-    return to_uri(axes)
+    return _to_uri(axes)
 
 
 def diagonal_chart(
     points: Mapping[str, tuple[ArrayLike, ArrayLike]], x_label: str, y_label: str, colours: Mapping[str, str]
 ) -> str:
     """Named sets of points on two equal scales, with the diagonal."""
-    axes = new_axes(4.2, left_in=0.8)
+    axes = _new_axes(4.2, left_in=0.8)
     for (name, (x, y)), marker in zip(points.items(), itertools.cycle("osD^v"), strict=False):
         is_cloud = np.size(x) > 1
         axes.plot(
@@ -98,10 +98,10 @@ def diagonal_chart(
     axes.locator_params(nbins=6)
     if len(points) > 1:
         axes.legend(fontsize=7, ncol=1 + len(points) // 9, loc="best")
-    return to_uri(axes)
+    return _to_uri(axes)
 
 
-def new_axes(height_in: float, *, left_in: float) -> Axes:
+def _new_axes(height_in: float, *, left_in: float) -> Axes:
     """Return axes with fixed margins, since automatic layout would draw every chart twice."""
     left, bottom = min(left_in / _WIDTH_IN, 0.6), 0.5 / height_in
     figure = Figure(figsize=(_WIDTH_IN, height_in))
@@ -112,7 +112,7 @@ def new_axes(height_in: float, *, left_in: float) -> Axes:
     return axes
 
 
-def to_uri(axes: Axes) -> str:
+def _to_uri(axes: Axes) -> str:
     """Return the chart as a data URI."""
     svg = io.BytesIO()
     figure = axes.figure

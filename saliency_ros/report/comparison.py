@@ -15,7 +15,10 @@ from saliency_ros.report.page import render_page
 from saliency_ros.report.score_tables import METRIC_NAMES
 from saliency_ros.report.tables import Cell, Table, estimate, format_number
 
-_NAMES = {"found": "objects found in 10 % of the pixels", **METRIC_NAMES}
+_NAMES = {
+    "found": f"objects found in {100 * object_tables.HEADLINE_BUDGET:g} % of the pixels",
+    **METRIC_NAMES,
+}
 _METRICS = ("found", *REFERENCE_METRICS, "mae", "energy", "entropy", "flicker")
 
 
@@ -34,14 +37,22 @@ def write_comparison(first: Results, second: Results, path: Path) -> None:
         for metric in _METRICS
         if len(rows := both[both["metric"] == metric])
     ]
-    settings = [run.record.settings for run in runs.values()]
-    differing = [model for model in models if settings[0]["models"][model] != settings[1]["models"][model]]
-    differing += ["the protocol"] if first.protocol != second.protocol else []
+    ours, theirs = (_choices(run, models) for run in runs.values())
+    differing = [name for name in ours if ours[name] != theirs[name]]
     positions = [panel for name, run in runs.items() for panel in position_panel(run, name)]
     path.parent.mkdir(parents=True, exist_ok=True)
     render_page(
         "comparison.html", path, runs=runs, sections=sections, differing=differing, positions=positions
     )
+
+
+def _choices(results: Results, models: list[str]) -> dict[str, object]:
+    """Return what, besides the input and its targets, decides a run's scores."""
+    settings = results.record.settings
+    return {
+        **{model: (settings["models"][model], settings.get("weights", {}).get(model)) for model in models},
+        "the protocol": results.protocol,
+    }
 
 
 def _scores(results: Results) -> pd.DataFrame:

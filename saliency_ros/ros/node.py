@@ -159,6 +159,8 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
             if is_fault and self._logged.get(status.part) != status.message:
                 self._logged[status.part] = status.message
                 self.get_logger().warning(f"{status.part}: {status.message}")
+            elif status.part == "camera" and status.level is Level.OK:
+                self._logged.pop(status.part, None)  # so that the next outage is heard of too
 
     def _warn(self, kind: str, text: str) -> None:
         # rclpy throttles by line of code, so one noisy cause would hide all others.

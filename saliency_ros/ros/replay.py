@@ -18,6 +18,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
+from saliency_ros.arrays import Rgb
 from saliency_ros.attention.layers import paint_layers
 from saliency_ros.attention.objects import Objects
 from saliency_ros.attention.scores import score_names
@@ -73,8 +74,11 @@ class NodeScorer:
         models: Sequence[ModelChoice],
     ) -> None:
         self._executor, self._process, self._models = executor, process, [choice.name for choice in models]
+        self._twins = {choice.name: choice.create() for choice in models}  # to answer what no topic does
         # At least 1, which keeps the frames in order and one at a time.
-        self.history_frames: Mapping[str, int] = {c.name: max(c.create().history_frames, 1) for c in models}
+        self.history_frames: Mapping[str, int] = {
+            name: max(twin.history_frames, 1) for name, twin in self._twins.items()
+        }
         self._publishers = {
             topic: node.create_publisher(KIT.types[kind], topic, 2) for topic, kind in _INPUTS.items()
         }
@@ -119,6 +123,9 @@ class NodeScorer:
                 if part == 0:
                     maps[name] = decode_samples(answers[name, Output.MAP])
         return {name: Scored(maps[name], scores[name]) for name in names}
+
+    def was_fitted_on(self, name: str, rgb: Rgb) -> bool:
+        return self._twins[name].was_fitted_on(rgb)
 
     def reset(self) -> None:
         self._is_new_sequence = True

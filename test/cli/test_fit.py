@@ -26,12 +26,21 @@ def test_a_small_fit_is_usable_repeatable_and_overwrites_nothing(tmp_path):
         assert not model.was_fitted_on(small_frame(4)[0])
         assert not np.array_equal(model(rgb), create_model(name)(rgb))
 
+    command = ["evaluate", data, "--models", "road", "--set", f"road.weights={out}", "--out"]
+    assert "fitted on this input: road (10 frames)" in saliency(*command, tmp_path / "run").stderr
+    assert "In sample" in (tmp_path / "run" / "report.html").read_text()
+
     first = out.read_bytes()
     assert "--overwrite" in refusal("fit", data, "--out", out)
     out.unlink()
     assert "mine.csv exists" in refusal("fit", data, "--out", out)
     saliency("fit", data, "--out", out, "--steps", 40, "--jobs", 1, "--overwrite")
     assert out.read_bytes() == first
+
+    saliency("fit", data, "--out", out, "--steps", 5, "--overwrite")
+    saliency(*command, tmp_path / "refitted")
+    saliency("report", tmp_path / "run", tmp_path / "refitted", "--out", tmp_path / "both.html")
+    assert "differ in the settings of road" in (tmp_path / "both.html").read_text()
 
 
 def test_unusable_inputs_and_targets_are_refused(tmp_path, small_kitti):
@@ -57,6 +66,6 @@ def test_cross_validated_figures_on_kitti(kitti, tmp_path):
     figures = found(tmp_path / "kitti.json")
     assert (tmp_path / "kitti.json").stat().st_size < 200_000
     assert figures["road", "vulnerable", 0.1] >= 0.9
-    assert figures["road", "all", 0.05] > 0.81  # what boosted trees on fixed cues reach
-    assert figures["road", "all", 0.1] > 0.92
+    assert figures["road", "all", 0.05] >= 0.85
+    assert figures["road", "all", 0.1] >= 0.95
     assert 0.72 < figures["position", "all", 0.1] < 0.77

@@ -40,7 +40,7 @@ def test_a_silent_best_effort_camera_gets_the_cure_for_large_frames(peer):
 
 
 def test_faults_of_the_camera_show_in_the_diagnostics(peer):
-    peer.start(camera_timeout_s=0.5)
+    node = peer.start(camera_timeout_s=0.5)
     seeds = itertools.count()
     for frames, level, word in (
         (lambda: noise(40, 60, next(seeds)) // 64, Level.WARN, "blank"),
@@ -51,6 +51,10 @@ def test_faults_of_the_camera_show_in_the_diagnostics(peer):
         peer.stream(frames, lambda word=word: peer.status("camera")[1].startswith(word))
         assert peer.status("camera")[0] == level
     peer.until(lambda: peer.status("camera")[0] == Level.STALE)
+    outages = node.log.count("camera: missing")
+    peer.stream(lambda: noise(40, 60, next(seeds)), lambda: peer.status("camera")[0] == Level.OK)
+    peer.until(lambda: peer.status("camera")[0] == Level.STALE)
+    assert node.log.count("camera: missing") > outages
 
 
 def test_two_cameras_side_by_side(peer):

@@ -25,12 +25,11 @@ def run(arguments: Namespace) -> None:
         if target.exists() and not arguments.overwrite:
             raise OutputError(f"{target} exists; choose another --out, or pass --overwrite")
     announce(source)
-    models = {choice.name: choice.create() for choice in study.models}
-    for frame, name in itertools.product(source.first_frames(1), models):
-        if models[name].was_fitted_on(frame.rgb):
+    scorer = study.local_scorer()
+    for frame, name in itertools.product(source.first_frames(1), study.names):
+        if scorer.was_fitted_on(name, frame.rgb):
             logging.getLogger(__name__).warning("%s was fitted on this input, so its maps flatter it", name)
     with progress_bar("render", source.info.frame_count) as bar:
-        scorer = study.local_scorer()
         renderer = Renderer(
             source, scorer, overlays=arguments.overlay, jobs=arguments.jobs, on_frame=bar.update
         )

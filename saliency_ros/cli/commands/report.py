@@ -1,18 +1,9 @@
 """`saliency report`."""
 
-import logging
 from argparse import Namespace
-from collections.abc import Sequence
-from datetime import datetime
-from itertools import count
-from pathlib import Path
 
+from saliency_ros.cli.reporting import complete_results, new_path, report_on
 from saliency_ros.errors import OutputError, SettingError
-from saliency_ros.evaluation import layout
-from saliency_ros.evaluation.object_tables import HEADLINE_BUDGET
-from saliency_ros.evaluation.results import Results
-
-_log = logging.getLogger(__name__)
 
 
 def run(arguments: Namespace) -> None:
@@ -24,7 +15,7 @@ def run(arguments: Namespace) -> None:
             )
         report_on(arguments.folder, arguments.pair)
         return
-    first, second = map(_complete_results, (arguments.folder, arguments.other))
+    first, second = map(complete_results, (arguments.folder, arguments.other))
     page = arguments.out or new_path("_comparison.html")
     if page.exists() and not arguments.overwrite:
         raise OutputError(f"{page} exists; choose another --out, or pass --overwrite")
@@ -32,51 +23,3 @@ def run(arguments: Namespace) -> None:
 
     write_comparison(first, second, page)
     print(f"Report: {page.resolve()}")
-
-
-def report_on(folder: Path, pair: Sequence[str]) -> None:
-    """Write the tables and the report of a complete run, and name the report."""
-    results = _complete_results(folder)
-    check_pair(pair, results.models)
-
-    # SciPy and Matplotlib take a second to load, which a failing command should not wait for.
-    from saliency_ros.evaluation.summary import summarise
-    from saliency_ros.report.page import write_report
-
-    summary = summarise(results)
-    summary.save(results)
-    write_report(results, summary, pair)
-
-    record = results.record
-    if record.skipped:
-        _log.warning("frames skipped: %d; %s lists them", len(record.skipped), folder / layout.RUN)
-    if warning := results.in_sample_warning():
-        _log.warning("%s", warning)
-    for note in summary.notes:
-        print(note)
-    found = summary.found[summary.found["budget"] == HEADLINE_BUDGET].sort_values("found", ascending=False)
-    if len(found):
-        shares = (f"{r.model}{' (baseline)' * r.baseline} {100 * r.found:.0f} %" for r in found.itertuples())
-        kind = "Synthetic objects" if record.input.synthetic else "Objects"
-        print(f"{kind} found in {100 * HEADLINE_BUDGET:.0f} % of the pixels: {', '.join(shares)}")
-    print(f"Report: {(folder / layout.REPORT).resolve()}")
-
-
-def check_pair(pair: Sequence[str], models: Sequence[str]) -> None:
-    """Refuse a `--pair` that is not two of the run's models."""
-    if pair and (len(pair) != 2 or len(set(pair) & set(models)) != 2):
-        raise SettingError(f"--pair must name two of {', '.join(models)}")
-
-
-def new_path(ending: str = "") -> Path:
-    """Return a time-stamped path that nothing has yet."""
-    time = datetime.now().astimezone().strftime("%Y-%m-%d_%H-%M-%S")
-    names = (f"{time}_{number}" if number > 1 else time for number in count(1))
-    return next(path for name in names if not (path := Path("saliency_results", name + ending)).exists())
-
-
-def _complete_results(folder: Path) -> Results:
-    results = Results(folder)
-    if not results.record.complete:
-        raise OutputError(f"the run in {folder} is unfinished; its command, without --overwrite, resumes it")
-    return results
