@@ -12,7 +12,7 @@ from saliency_ros.imaging.kernel import kernel
 
 REFERENCE_METRICS = ("cc", "auc", "sauc")
 _Counts = NDArray[np.uint32]
-_PARTS_PER_VALUE, _MIN_PARTS, _MAX_PARTS = 5, 1 << 15, 1 << 20
+_PARTS_PER_VALUE, _MIN_PARTS, _MAX_PARTS = 4, 1 << 15, 1 << 20
 _STRETCH = 2048
 
 
@@ -63,7 +63,7 @@ def _moments(values: Floats) -> tuple[float, float]:
 def _count_wins(values: Floats, weights: Floats, ascending: Floats) -> tuple[float, float]:
     """Sum, plainly and weighted, how many of `ascending` exceed each value, with ties counting half.
 
-    A table over fine, equal parts of [0, 1] has the answer for every part that holds none of `ascending`.
+    A table over fine parts of [0, 1] has the answer for every part that holds none of `ascending`.
     The other values are set aside, so that the common case has no branch, and are then searched for.
     """
     table, distinct, at_least, part_stops = _rank_table(ascending)
@@ -73,7 +73,7 @@ def _count_wins(values: Floats, weights: Floats, ascending: Floats) -> tuple[flo
     for first in range(0, len(values), _STRETCH):
         stretch, stretch_weights = values[first : first + _STRETCH], weights[first:]
         for at in range(len(stretch)):
-            twice[at] = np.int32(stretch[at] * scale)
+            twice[at] = _part_of(stretch[at], scale)
         count = np.uint32(0)
         for at in range(len(stretch)):
             entry = table[twice[at]]
@@ -84,6 +84,12 @@ def _count_wins(values: Floats, weights: Floats, ascending: Floats) -> tuple[flo
             doubled += int(twice[at])
             weighted += np.float64(stretch_weights[at]) * twice[at]
     return doubled / 2, weighted / 2
+
+
+@kernel
+def _part_of(value: np.float32, scale: np.float32) -> np.int32:
+    """Parts are finer near 0, where most of a map lies."""
+    return np.int32(np.sqrt(value) * scale)
 
 
 @kernel
@@ -135,7 +141,7 @@ def _rank_table(ascending: Floats) -> tuple[_Counts, Floats, _Counts, _Counts]:
     scale, part_stops = np.float32(len(table) - 1), np.empty(count, np.uint32)
     last_part = stop = -1
     for at in range(count - 1, -1, -1):
-        part = int(distinct[at] * scale)
+        part = _part_of(distinct[at], scale)
         stop = stop if part == last_part else at + 1
         table[part], part_stops[at], last_part = 2 * at + 1, stop, part
     nearest = np.uint32(count)

@@ -12,6 +12,12 @@
     </transport_descriptors>
     <participant profile_name="large_images" is_default_profile="true">
       <rtps>
+        <!-- A starting node can miss a peer's answer, and then waits for its next announcement: by default 3 s. -->
+        <builtin>
+          <discovery_config>
+            <leaseAnnouncement><sec>1</sec></leaseAnnouncement>
+          </discovery_config>
+        </builtin>
         <userTransports>
           <transport_id>large_segment</transport_id>
         </userTransports>
