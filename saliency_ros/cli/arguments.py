@@ -1,6 +1,9 @@
 """The command line. It imports nothing heavy, so that help and typing errors come at once."""
 
 import argparse
+import os
+from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import NoReturn
 
@@ -91,6 +94,17 @@ def build_parser() -> argparse.ArgumentParser:
 def input_options(arguments: argparse.Namespace) -> InputOptions:
     """Return what the flags of `_add_input` say."""
     return InputOptions(**{name: getattr(arguments, name) for name in settings_of(InputOptions)})
+
+
+def check_pair(pair: Sequence[str], models: Sequence[str]) -> None:
+    """Refuse a `--pair` that is not two of the run's models."""
+    if pair and (len(pair) != 2 or len(set(pair) & set(models)) != 2):
+        raise SettingError(f"--pair must name two of {', '.join(models)}")
+
+
+def new_path(ending: str = "") -> Path:
+    """Return a time-stamped path. The process's id keeps apart runs that start in the same second."""
+    return Path("saliency_results", f"{datetime.now().astimezone():%Y-%m-%d_%H-%M-%S}_{os.getpid()}{ending}")
 
 
 def _add_input(parser: argparse.ArgumentParser, default: str | None = None) -> None:

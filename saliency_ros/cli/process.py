@@ -6,6 +6,7 @@ import sys
 
 from saliency_ros.errors import SettingError
 
+_GIL_TURN_S = 0.0001  # Python's 5 ms would let one busy thread add that to every step of the others
 _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3  # glibc's mallopt
 
 
@@ -17,6 +18,7 @@ def prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    sys.setswitchinterval(_GIL_TURN_S)
     # Each frame needs the buffers that the last one freed; handed back, they would be faulted in again.
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(_M_MMAP_THRESHOLD, 32 << 20)

@@ -12,8 +12,6 @@ from saliency_ros.errors import SaliencyError
 from saliency_ros.ros import require_ros
 from saliency_ros.ros.transport import large_image_environment
 
-_GIL_TURN_S = 0.0005  # Python's 5 ms would let one busy thread add that to every step of the others
-
 
 def main() -> NoReturn:
     """Serve until a signal asks to stop."""
@@ -33,7 +31,6 @@ def main() -> NoReturn:
         threading.Thread(target=lambda: reasons.append(sys.stdin.read()), daemon=True).start()
 
     prepare_process()
-    sys.setswitchinterval(_GIL_TURN_S)
     status = 0
     try:
         require_ros("saliency_node")

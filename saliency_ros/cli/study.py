@@ -7,14 +7,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from saliency_ros.cli.arguments import input_options
+from saliency_ros.cli.arguments import check_pair, input_options, new_path
 from saliency_ros.cli.progress import announce, progress_bar
-from saliency_ros.cli.reporting import check_pair, new_path, report_on
 from saliency_ros.errors import NodeError, OutputError, SettingError
 from saliency_ros.evaluation import layout
-from saliency_ros.evaluation.illustrations import save_illustrations
 from saliency_ros.evaluation.protocols import PROTOCOLS, TEXT
-from saliency_ros.evaluation.results import Results
 from saliency_ros.evaluation.runner import find_position, measure_remaining
 from saliency_ros.evaluation.saved_maps import SavedMaps
 from saliency_ros.evaluation.study import Study, Threads, Workers
@@ -73,6 +70,8 @@ def results_for(study: Study, source: Source, arguments: Namespace) -> Iterator[
             print(f"Resuming after {writer.done} frames.", flush=True)
         try:
             yield writer
+            from saliency_ros.cli.reporting import report_on
+
             report_on(folder, arguments.pair)
         except (OSError, NodeError, KeyboardInterrupt) as error:
             if not (folder / layout.JOURNAL).exists() and not writer.record.complete:
@@ -91,13 +90,16 @@ def complete(
     if not writer.done:
         writer.position = find_position(here.study, here.source, labels, progress)
     # The frames leave the interpreter mostly idle, so the report's libraries can load meanwhile.
-    loading = threading.Thread(target=importlib.import_module, args=["saliency_ros.report.page"])
+    loading = threading.Thread(target=importlib.import_module, args=["saliency_ros.cli.reporting"])
     # That waits for the first frame, by which time Numba has made its own imports.
     measure_remaining(here.study, here.source, pictures, writer, progress, after_first=loading.start)
-    save_illustrations(Results(writer.folder), here.source, here.scorer, arguments.pair, here.jobs)
-    writer.finish()
     if loading.ident:
         loading.join()
+    from saliency_ros.evaluation.illustrations import save_illustrations
+    from saliency_ros.evaluation.results import Results
+
+    save_illustrations(Results(writer.folder), here, arguments.pair)
+    writer.finish()
 
 
 @contextmanager

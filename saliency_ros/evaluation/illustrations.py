@@ -13,10 +13,9 @@ from saliency_ros.errors import InputError
 from saliency_ros.evaluation import layout
 from saliency_ros.evaluation.csv_text import encode_rows
 from saliency_ros.evaluation.results import Results
-from saliency_ros.evaluation.scorer import Scorer
+from saliency_ros.evaluation.study import Threads
 from saliency_ros.evaluation.sweep import Seen, Skipped, sweep
 from saliency_ros.pictures import write_picture
-from saliency_ros.sources.base import Source
 
 EXAMPLE = "example"
 _RANKED_FRAMES = 5
@@ -53,9 +52,7 @@ def winning_frames(results: Results, winner: str, loser: str) -> list[int]:
     return list(lead[lead > 0].nlargest(_WINNING_FRAMES).index)
 
 
-def save_illustrations(
-    results: Results, source: Source, scorer: Scorer, pair: Sequence[str], jobs: int
-) -> None:
+def save_illustrations(results: Results, here: Threads, pair: Sequence[str]) -> None:
     """Read the chosen frames again, and save their pictures and the list of what each illustrates."""
     chosen = pd.DataFrame(_choose(results, pair), columns=["role", "rank", "model", "index"])
     models = chosen.groupby("index")["model"].unique().to_dict()
@@ -72,8 +69,11 @@ def save_illustrations(
             levels = np.minimum(_reduce(seen.answers[model].saliency, cv2.INTER_LINEAR) * 256, 255)
             write_picture(map_path(results.folder, seen.index, model), levels.astype(np.uint8))
 
+    def needs(index: int) -> Sequence[str]:
+        return list(models.get(index, ()))
+
     for result in sweep(
-        source, list(models), scorer, save, jobs=jobs, needs=lambda index: models.get(index, ())
+        here.source, list(models), here.scorer, save, jobs=here.jobs, needs=needs, located=here.located
     ):
         if isinstance(result, Skipped):
             raise InputError(f"frame {result.entry.name} can no longer be read: {result.reason}")

@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, Shape
-from saliency_ros.attention.objects import locate_objects
+from saliency_ros.attention.objects import Objects, locate_objects
 from saliency_ros.errors import FrameError, OutputError
 from saliency_ros.evaluation import layout
 from saliency_ros.parallel import ordered_map
@@ -90,28 +90,31 @@ def choose_grid(source: Source) -> Shape | None:
 
 
 def count_targets(
-    source: Source, indices: Iterable[int], grid: Shape, *, jobs: int, on_frame: Callable[[], object]
+    source: Source,
+    indices: range,
+    grid: Shape,
+    *,
+    jobs: int,
+    on_frame: Callable[[int, Objects | None], object],
 ) -> AnnotationPosition:
     """Take a pass over the labels alone."""
 
-    def count(entry: Entry) -> AnnotationPosition | None:
+    def count(entry: Entry) -> tuple[Objects, AnnotationPosition] | tuple[None, None]:
         try:
             labels, shape = entry.load_labels()
             objects = None if labels is None else locate_objects(labels, shape)
         except FrameError:  # which the pass over the pictures reports
-            return None
+            return None, None
         if objects is None:
-            return None
-        classes = Counter(
-            [*(detection.class_name for detection in objects.detections), *objects.grouped_classes]
-        )
-        return AnnotationPosition(_resized((objects.paint() > 0).view(np.uint8), grid), 1, classes)
+            return None, None
+        classes = Counter([*(found.class_name for found in objects.detections), *objects.grouped_classes])
+        return objects, AnnotationPosition(_resized((objects.paint() > 0).view(np.uint8), grid), 1, classes)
 
     total = AnnotationPosition.empty(grid)
-    for one in ordered_map(count, source.select(indices), jobs):
+    for index, (objects, one) in zip(indices, ordered_map(count, source.select(indices), jobs), strict=True):
         if one:
             total += one
-        on_frame()
+        on_frame(index, objects)
     return total
 
 

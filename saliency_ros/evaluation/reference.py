@@ -12,8 +12,8 @@ from saliency_ros.imaging.kernel import kernel
 
 REFERENCE_METRICS = ("cc", "auc", "sauc")
 _Counts = NDArray[np.uint32]
-_PARTS_PER_VALUE, _MIN_PARTS, _MAX_PARTS = 4, 1 << 15, 1 << 20
-_STRETCH = 2048
+_PARTS_PER_VALUE, _MIN_PARTS, _MAX_PARTS = 12, 1 << 15, 1 << 20
+_STRETCH, _BURST = 2048, 16
 
 
 class Reference:
@@ -124,7 +124,7 @@ def _search(
 
 @kernel
 def _rank_table(ascending: Floats) -> tuple[_Counts, Floats, _Counts, _Counts]:
-    """Return the table, the distinct values, how many values reach each, and where each one's part ends.
+    """Return the table, the distinct values, how many reach each, and for a part's first where that ends.
 
     An even entry is twice the number of values above its part. An odd one is 2 i + 1, where distinct value i
     is the part's first.
@@ -137,16 +137,23 @@ def _rank_table(ascending: Floats) -> tuple[_Counts, Floats, _Counts, _Counts]:
         count += at == 0 or ascending[at] != ascending[at - 1]  # else the next overwrites it
     at_least[count] = 0
 
-    table = np.zeros(min(_PARTS_PER_VALUE * count + _MIN_PARTS, _MAX_PARTS), np.uint32)
-    scale, part_stops = np.float32(len(table) - 1), np.empty(count, np.uint32)
-    last_part = stop = -1
-    for at in range(count - 1, -1, -1):
-        part = _part_of(distinct[at], scale)
-        stop = stop if part == last_part else at + 1
-        table[part], part_stops[at], last_part = 2 * at + 1, stop, part
-    nearest = np.uint32(count)
-    for part in range(len(table) - 1, -1, -1):
-        entry = table[part]
-        nearest = entry >> 1 if entry else nearest
-        table[part] = entry or 2 * at_least[nearest]
-    return table, distinct, at_least, part_stops
+    parts = min(_PARTS_PER_VALUE * count + _MIN_PARTS, _MAX_PARTS)
+    scale, table = np.float32(parts - 1), np.empty(parts + _BURST, np.uint32)
+    part_stops, own_parts = np.empty(count, np.uint32), np.empty(count, np.uint32)
+    for at in range(count):
+        own_parts[at] = _part_of(distinct[at], scale)
+    unset = first = np.uint64(0)
+    for at in range(count):
+        part, answer = np.uint64(own_parts[at]), np.uint32(2 * at_least[at])
+        is_first = part >= unset
+        # Whole bursts cost less than a loop of uneven length. The next values overwrite the excess.
+        while True:
+            for offset in range(_BURST):
+                table[unset + np.uint64(offset)] = answer
+            unset += np.uint64(_BURST)
+            if unset >= part:
+                break
+        first = np.uint64(at) if is_first else first
+        table[part], part_stops[first], unset = 2 * int(first) + 1, at + 1, part + np.uint64(1)
+    table[unset:] = 0
+    return table[:parts], distinct, at_least, part_stops

@@ -2,10 +2,11 @@
 
 import dataclasses
 from collections.abc import Callable, Generator, Sequence
-from functools import partial
 from typing import Protocol
 
 from saliency_ros.arrays import Shape
+from saliency_ros.attention.objects import Objects
+from saliency_ros.evaluation.located import Located
 from saliency_ros.evaluation.position import AnnotationPosition, count_targets
 from saliency_ros.evaluation.protocols import StudyProtocol
 from saliency_ros.evaluation.rows import Outcome, measure_frame
@@ -76,9 +77,15 @@ class Threads:
     source: Source
     scorer: Scorer
     jobs: int
+    located: Located = dataclasses.field(default_factory=Located)
 
     def count(self, indices: range, grid: Shape, on_frames: Callable[[int], object]) -> AnnotationPosition:
-        return count_targets(self.source, indices, grid, jobs=self.jobs, on_frame=partial(on_frames, 1))
+        def on_frame(index: int, objects: Objects | None) -> None:
+            if objects is not None:
+                self.located.keep(index, objects)
+            on_frames(1)
+
+        return count_targets(self.source, indices, grid, jobs=self.jobs, on_frame=on_frame)
 
     def measure(self, indices: range, position: AnnotationPosition | None) -> Generator[Outcome, None, None]:
         def measure(seen: Seen) -> Outcome:
@@ -86,7 +93,7 @@ class Threads:
                 seen, self.study.names, self.scorer.was_fitted_on, self.study.protocol, position
             )
 
-        for result in sweep(self.source, indices, self.scorer, measure, jobs=self.jobs):
+        for result in sweep(self.source, indices, self.scorer, measure, jobs=self.jobs, located=self.located):
             if isinstance(result, Skipped):
                 yield Outcome(result.entry.sequence, result.entry.name, skipped=result.reason)
             else:

@@ -10,8 +10,9 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from saliency_ros.attention.objects import Objects, locate_objects
+from saliency_ros.attention.objects import Objects
 from saliency_ros.errors import FrameError
+from saliency_ros.evaluation.located import Located
 from saliency_ros.evaluation.scorer import Scored, Scorer
 from saliency_ros.frame import Frame
 from saliency_ros.parallel import ordered_map
@@ -56,11 +57,13 @@ def sweep(
     *,
     jobs: int,
     needs: Callable[[int], Iterable[str]] | None = None,
+    located: Located | None = None,
 ) -> Iterator[_Result | Skipped]:
     """Yield what `consume` makes of each of the ascending frames.
 
     `needs` names the models wanted of a frame, if not all; `Seen.previous` is then incomplete.
     """
+    located = located or Located()
     in_order = [name for name, frames in scorer.history_frames.items() if frames]
     lead_in = (max(scorer.history_frames.values()) + (needs is None)) * source.info.consecutive
     wanted = indices if isinstance(indices, range) else set(indices)
@@ -68,8 +71,7 @@ def sweep(
     def work(step: _Step) -> tuple[int, _Result | Skipped | None]:
         answers: dict[str, Scored] = {}
         try:
-            frame = step.entry.load()
-            objects = None if frame.labels is None else locate_objects(frame.labels, frame.rgb.shape[:2])
+            frame, objects = located.load(step.index, step.entry)
             names = scorer.history_frames if needs is None else needs(step.index)
             own = scorer.score(step.entry, frame, objects, [name for name in names if name not in in_order])
             previous = step.before.result() if in_order or step.follows else {}

@@ -24,12 +24,13 @@ Annotated: TypeAlias = tuple[Labels | None, Shape]
 
 @dataclass(frozen=True)
 class Entry:
-    """A frame that is not decoded yet. Both loaders may run on any thread, and raise FrameError."""
+    """A frame that is not decoded yet. Its loaders may run on any thread, and raise FrameError."""
 
     sequence: str
     name: str
     load: Callable[[], Frame]
     load_labels: Callable[[], Annotated]  # without decoding the picture
+    load_picture: Callable[[], Frame] | None = None  # without the labels, where that saves time
 
     @classmethod
     def of(cls, sequence: str, name: str, load: Callable[[], Frame]) -> "Entry":

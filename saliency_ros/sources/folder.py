@@ -85,11 +85,17 @@ class Folder(Source):
         for index in indices:
             still = self._stills[index]
             load = partial(self._load, still, self._stamps_ns[index])
-            yield Entry(still.sequence, self._names[index], load, partial(_load_labels, still))
+            yield Entry(
+                still.sequence,
+                self._names[index],
+                load,
+                partial(_load_labels, still),
+                partial(load, labelled=False),
+            )
 
-    def _load(self, still: Still, stamp_ns: int) -> Frame:
+    def _load(self, still: Still, stamp_ns: int, *, labelled: bool = True) -> Frame:
         rgb = _read_rgb(still, self._depth)
-        labels = still.read_labels(rgb.shape[:2]) if still.read_labels else None
+        labels = still.read_labels(rgb.shape[:2]) if labelled and still.read_labels else None
         return Frame(rgb, stamp_ns, labels, still.read_camera() if still.read_camera else None)
 
 

@@ -57,7 +57,7 @@ class _Narrowed(Source):
             labels, shape = entry.load_labels()
             return self._narrow(labels), shape
 
-        return Entry(entry.sequence, entry.name, load, load_labels)
+        return dataclasses.replace(entry, load=load, load_labels=load_labels)
 
     def _is_target(self, class_name: str) -> bool:
         self.classes_met.add(class_name)

@@ -2,8 +2,10 @@
 
 from argparse import Namespace
 
-from saliency_ros.cli.reporting import complete_results, new_path, report_on
+from saliency_ros.cli.arguments import new_path
+from saliency_ros.cli.reporting import complete_results, report_on
 from saliency_ros.errors import OutputError, SettingError
+from saliency_ros.report.comparison import write_comparison
 
 
 def run(arguments: Namespace) -> None:
@@ -19,7 +21,5 @@ def run(arguments: Namespace) -> None:
     page = arguments.out or new_path("_comparison.html")
     if page.exists() and not arguments.overwrite:
         raise OutputError(f"{page} exists; choose another --out, or pass --overwrite")
-    from saliency_ros.report.comparison import write_comparison
-
     write_comparison(first, second, page)
     print(f"Report: {page.resolve()}")
