@@ -1,15 +1,21 @@
 """What earlier releases wrote still opens. The files in stored/ show the synthetic street."""
 
-import json
 import shutil
 from pathlib import Path
 
 import pytest
 from support.commands import refusal, rows, saliency
+from support.inputs import noise
 
+from saliency_ros import create_model
 from saliency_ros.models.learnt.weights import read_weights
 
 STORED = Path(__file__).parent / "stored"
+# Of the map in the test below, as the release that wrote each format of weights drew it.
+SAMPLES = {
+    1: [0.3437, 0.5522, 0.6658, 0.8268, 0.8853, 0.5342, 0.4337],
+    2: [0.3941, 0.5305, 0.6441, 0.9675, 0.7263, 0.6145, 0.413],
+}
 
 
 def test_results_of_format_1(tmp_path):
@@ -30,7 +36,9 @@ def test_a_bag_of_format_1(tmp_path):
 @pytest.mark.parametrize("version", [1, 2])
 def test_weights_of_each_format(tmp_path, version):
     weights = Path(shutil.copy(STORED / f"weights_{version}.json", tmp_path))
-    assert read_weights(weights).pictures == set(json.loads(weights.read_text())["pictures"])
+    assert len(read_weights(weights).pictures) == 40
+    saliency_map = create_model("road", weights=str(weights), horizon=0.5)(noise(192, 624))
+    assert saliency_map[96, ::100] == pytest.approx(SAMPLES[version], abs=2e-4)
     command = ["evaluate", "demo", "--models", "road", "--set", f"road.weights={weights}"]
     saliency(*command, "--out", tmp_path / "out")
     assert rows(tmp_path / "out")["auc"].mean() > 0.8

@@ -41,11 +41,15 @@ class Objects:
         return np.diff(before[self.first_run])
 
     def paint(self) -> NDArray[np.uint16]:
-        """Return an image that is 0 on the background, 1 on groups and i + `FIRST_OBJECT` on object i."""
+        """Return an image that is 0 on the background, 1 on groups and i + `FIRST_OBJECT` on object i.
+
+        Where boxes overlap, the smaller lies on top.
+        """
         canvas = np.zeros(self.shape, np.uint16)
-        owners = np.repeat(np.arange(len(self.detections)) + FIRST_OBJECT, np.diff(self.first_run))
+        owners = np.repeat(np.arange(len(self.detections)), np.diff(self.first_run))
+        order = np.argsort(-self.pixel_counts()[owners], kind="stable")
         _fill(canvas.reshape(-1), self.group_runs, np.ones(len(self.group_runs), np.int64))
-        _fill(canvas.reshape(-1), self.runs, owners)
+        _fill(canvas.reshape(-1), self.runs[order], owners[order] + FIRST_OBJECT)
         return canvas
 
 

@@ -16,7 +16,7 @@ _LEAST_PX = 30.0  # added to each area, so that specks do not drown the rest
 _AREA_POWER = 0.75  # 1 would weigh all instances alike, and leave too little to learn large ones from
 _VULNERABLE_WEIGHT = 1.5
 _CORE = 0.7  # an object is found by half of its pixels, so its rim is let go
-# How many pixels of background one of the reference object outweighs. It is this high so that the
+# The weight of a reference object's pixel, against 1 for the background. It is this high so that the
 # network spends its effort on doubtful places, where budgets end, and not on ranking the sure ones.
 _PULL = 0.35
 

@@ -12,7 +12,7 @@ from saliency_ros.fitting.lighting import Lighting
 from saliency_ros.fitting.loss import zoomed_worth
 
 _TILE_PX = 96
-_ROWS, _COLUMNS = 4, 4
+_ROWS, _COLUMNS = 4, 4  # `tap_gradient` needs a height that is a multiple of 64 pixels
 _ZOOMS = (0.65, 1.6)
 _STRETCH = 1.15
 _AT_OBJECT_ROW = 0.95  # share of tiles cut at the height of an object, where false alarms are likeliest

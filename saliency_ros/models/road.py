@@ -23,8 +23,8 @@ _ODDS_LIMIT = 30
 class Road(FittedModel):
     """A small convolutional network's odds of a road user, held down where `position` is low.
 
-    It is a prior, not a detector: an object outside it may still be there. Each instance counts alike, so
-    it favours small, distant objects over large, near ones. With neither a setting nor a calibration, the
+    It is a prior, not a detector: an object outside it may still be there. Instances count nearly alike,
+    so it favours small, distant objects over large, near ones. With neither a setting nor a calibration, the
     horizon is estimated in each frame from the rows in which the network sees road users.
     """
 

@@ -32,3 +32,10 @@ def test_the_loss_is_least_where_the_odds_follow_the_worth():
     slopes = np.array([loss_slope(np.full((1, 2), odds), worth)[0] for odds in candidates])
     low, high = candidates[np.abs(slopes).argmin(axis=0)]
     assert np.exp(high - low) == pytest.approx(4, rel=0.02)
+
+
+def test_people_count_for_more_and_enlarged_objects_for_less_a_pixel():
+    owners = np.pad(np.full((20, 30), 2, np.uint16), 5)
+    car, person = (paint_worth(owners, np.float32([600]), np.array([flag])) for flag in (False, True))
+    assert person.max() / car.max() == pytest.approx(1.5, rel=0.01)
+    assert zoomed_worth(car, 2) == pytest.approx(zoomed_worth(car, 1) * 4**-0.75)

@@ -39,6 +39,7 @@ _INPUT_MIX = np.array(
 _TAP_MIX = np.array(
     [*np.vander(_POINTS, 3, increasing=True) / np.array([[4], [-6], [-6], [24], [24]]), [0, 0, 1]], np.float32
 )
+# Padded, since `_mix` always makes `_MIXES` rows.
 _TAP_UNMIX = np.ascontiguousarray(np.pad(_TAP_MIX.T, ((0, 3), (0, 0))))
 _SLOPE_MIX = np.array([*np.vander(_POINTS, BAND, increasing=True), [0, 0, 0, 1]], np.float32)
 
@@ -81,6 +82,7 @@ def convolve(grid: Floats, taps: Floats, bias: Floats, floor: float, out: Floats
 def tap_gradient(grid: Floats, slope: Floats) -> Floats:
     """Sum input × slope over the cells, for each tap. Rows and inputs come in whole bands and `REGISTERS`."""
     height, width, inputs, outputs = grid.shape[0] - 2, grid.shape[1] - 2, grid.shape[2], slope.shape[2]
+    assert height % BAND == inputs % REGISTERS == 0
     rows, mixed = grid.reshape(height + 2, -1), _rows((width + 2) * inputs)
     slope_rows, mixed_slopes = slope.reshape(height + 2, -1), _rows((width + 2) * outputs)
     totals = _rows(3 * inputs * outputs)

@@ -18,7 +18,7 @@ FORMAT, VERSION = "saliency_ros weights", 2
 SHIPPED = Path(__file__).with_name("kitti.json")
 
 _MAX_BYTES = 2_000_000
-_MAX_VALUE = 50  # far above any fitted number, and too small to overflow in the network
+_MAX_VALUE = 20  # far above any fitted number, and too small to overflow in the network
 _PLANS: dict[int, Plan] = {1: (16, DOWN, 16, DOWN, 32, DOWN, 32, 32, UP, 16, UP, 16, 1), VERSION: PLAN}
 _TYPES = {"int8": "i1", "int16": "<i2"}
 
