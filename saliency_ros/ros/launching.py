@@ -10,7 +10,8 @@ from pathlib import Path
 import yaml
 
 from saliency_ros.errors import NodeError, SettingError
-from saliency_ros.models.registry import split_names
+from saliency_ros.models.registry import model_names, split_names
+from saliency_ros.models.selection import BASE
 from saliency_ros.paths import user_path
 from saliency_ros.settings import settings_of
 from saliency_ros.sources.options import InputOptions
@@ -27,6 +28,18 @@ def refuse_misspelt(arguments: Iterable[str], known: Sequence[str]) -> None:
             raise SettingError(f"unknown argument {name}; did you mean {meant[0]}?")
 
 
+def _model_settings(arguments: Mapping[str, str]) -> dict[str, str]:
+    """Return the arguments spelt <model>.<setting>, with near misses, which the programs then name."""
+    dotted = {name: name.partition(".") for name in arguments if "." in name}
+    known = [*model_names(), *(model for model, _, setting in dotted.values() if setting == BASE)]
+    known += split_names(arguments.get("models", ""))
+    return {
+        name: arguments[name]
+        for name, (model, _, _) in dotted.items()
+        if difflib.get_close_matches(model, known, cutoff=0.75)
+    }
+
+
 def executable(name: str, environment: Mapping[str, str] = os.environ) -> list[str]:
     """Return the command for one of our programs: colcon's, which knows its Python, or else pip's module."""
     for prefix in filter(None, environment.get("AMENT_PREFIX_PATH", "").split(os.pathsep)):
@@ -41,6 +54,7 @@ def replay_command(arguments: Mapping[str, str]) -> list[str]:
     options = [
         f"--{name.replace('_', '-')}={arguments[name]}" for name in _REPLAY_FLAGS if arguments.get(name)
     ]
+    options += [f"--set={name}={value}" for name, value in _model_settings(arguments).items()]
     overwrite = arguments.get("overwrite", "false").lower()
     if overwrite not in ("true", "false"):
         raise SettingError(f"overwrite must be true or false, not {overwrite!r}")
@@ -58,7 +72,7 @@ def node_parameters(arguments: Mapping[str, str]) -> list[str | dict[str, object
     sections = list(_sections(yaml.safe_load(file.read_bytes()), ""))
     if not any(fnmatch.fnmatch(node, section.replace("**/", "*")) for section in sections):
         raise SettingError(f"{file} has no ros__parameters for {node}; put them under `/**:`")
-    overrides: dict[str, object] = {}
+    overrides: dict[str, object] = {**_model_settings(arguments)}
     if names := split_names(arguments.get("models", "")):
         overrides["models"] = names
     if arguments.get("image_transport"):

@@ -138,6 +138,10 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
         self._inputs = [image, *others]
         # A full collection would walk all that Numba has loaded, and stall every thread for frames.
         gc.freeze()
+        for model in (part for choice in configuration.models for part in choice.with_parts()):
+            if "weights" in model.settings:
+                weights = model.settings["weights"] or "its shipped weights; mind their licence"
+                self.get_logger().info(f"{model.name} uses {weights}")
         names = ", ".join(choice.name for choice in configuration.models)
         self.get_logger().info(f"ready: {names} on {image.topic}")
 

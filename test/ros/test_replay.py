@@ -98,6 +98,16 @@ def test_launch_arguments(tmp_path):
         launching.pass_on_failure("node", 1, is_shutting_down=False)
 
 
+def test_launch_files_pass_on_the_settings_of_models(tmp_path):
+    own = {"road.weights": "/mine.json", "near.base": "sr", "near.size_px": "16", "raod.horizon": "0.4"}
+    given = {**own, "lidar.rate": "10"}  # the last is for a file that includes ours
+    assert [word for word in launching.replay_command(given) if word.startswith("--set")] == [
+        f"--set={name}={value}" for name, value in own.items()
+    ]
+    (tmp_path / "p.yaml").write_text("/**: {ros__parameters: {}}")
+    assert launching.node_parameters({**given, "params_file": str(tmp_path / "p.yaml")})[1] == own
+
+
 def test_the_users_own_dds_profile_is_left_alone():
     assert list(transport.large_image_environment({}).values()) == [str(transport.PROFILE)]
     assert transport.large_image_environment({"FASTRTPS_DEFAULT_PROFILES_FILE": "mine.xml"}) == {}
