@@ -89,7 +89,7 @@ def _count_wins(values: Floats, weights: Floats, ascending: Floats) -> tuple[flo
 @kernel
 def _part_of(value: np.float32, scale: np.float32) -> np.int32:
     """Parts are finer near 0, where most of a map lies."""
-    return np.int32(np.sqrt(value) * scale)
+    return np.int32(np.sqrt(max(value, np.float32(0))) * scale)
 
 
 @kernel
