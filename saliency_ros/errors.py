@@ -1,5 +1,8 @@
 """The failures that users can mend. Any other exception is a bug."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class SaliencyError(Exception):
     """An expected failure, whose message names the cause in one line."""
@@ -31,3 +34,14 @@ class OutputError(SaliencyError):
 
 class NodeError(SaliencyError):
     """ROS is missing, or the node did not answer."""
+
+
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Put the file, or the line of one, in front of what goes wrong with it."""
+    try:
+        yield
+    except OSError as error:
+        raise FrameError(f"{place}: {error.strerror}") from error
+    except FrameError as error:
+        raise FrameError(f"{place}: {error}") from error

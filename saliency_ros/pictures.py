@@ -3,8 +3,6 @@
 import io
 import struct
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -15,7 +13,7 @@ from PIL import Image
 
 from saliency_ros.arrays import MAX_PIXELS, Rgb, Shape, check_frame_size
 from saliency_ros.bit_depth import OWN_DEPTH, BitDepth
-from saliency_ros.errors import FrameError
+from saliency_ros.errors import FrameError, naming
 
 PICTURE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp", ".ppm", ".pgm", ".pnm", ".jp2"}
@@ -74,17 +72,6 @@ def _is_cut_off_jpeg(encoded: memoryview) -> bool:
     except OSError:
         return True
     return False
-
-
-@contextmanager
-def naming(place: object) -> Iterator[None]:
-    """Put the file, or the line of one, in front of what goes wrong with it."""
-    try:
-        yield
-    except OSError as error:
-        raise FrameError(f"{place}: {error.strerror}") from error
-    except FrameError as error:
-        raise FrameError(f"{place}: {error}") from error
 
 
 def read_picture(path: Path) -> NDArray[Any]:

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Map, Shape, check_frame_size
-from saliency_ros.errors import FrameError, InputError
-from saliency_ros.pictures import PICTURE_SUFFIXES, decode_picture, naming
+from saliency_ros.errors import FrameError, InputError, naming
+from saliency_ros.pictures import PICTURE_SUFFIXES, decode_picture
 from saliency_ros.sources.base import Entry, SourceInfo, fingerprint_files
 
 _SUFFIXES = (".npy", ".png", *sorted(PICTURE_SUFFIXES - {".png"}))

@@ -46,9 +46,12 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _CacheFiles
 
     def load_overload(self, *arguments: Any) -> Any:
-        with suppress(*_FILE_FAULTS):
+        try:
             return super().load_overload(*arguments)
-        return None
+        except _FILE_FAULTS:
+            with suppress(OSError):
+                self.flush()  # saving reads the index first, so a bad one would stay for good
+            return None
 
     def save_overload(self, *arguments: Any) -> None:
         with suppress(*_FILE_FAULTS):

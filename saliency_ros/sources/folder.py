@@ -10,14 +10,13 @@ from pathlib import Path
 from saliency_ros.arrays import Rgb, Shape
 from saliency_ros.bit_depth import BitDepth, SurveyedDepth
 from saliency_ros.camera import Camera
-from saliency_ros.errors import FrameError, InputError
+from saliency_ros.errors import FrameError, InputError, naming
 from saliency_ros.frame import Frame, LabelImage, Labels
 from saliency_ros.labels import LabelCoding
 from saliency_ros.pictures import (
     PICTURE_SUFFIXES,
     as_label_values,
     decode_picture,
-    naming,
     picture_shape,
     stored_to_rgb,
 )

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from saliency_ros.errors import FrameError
-from saliency_ros.pictures import naming
+from saliency_ros.errors import FrameError, naming
 
 _Parsed = TypeVar("_Parsed")
 

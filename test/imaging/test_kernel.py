@@ -60,15 +60,18 @@ def test_compiles_when_the_cache_is_lost_after_the_start(run):
     assert run("import os; os.rename('chosen', 'gone'); open('chosen', 'x').close()") == (1, "compiled")
 
 
-@pytest.mark.parametrize(
-    ("suffix", "fault"), [("nbi", "unreadable"), ("nbc", "unreadable"), ("nbi", "empty"), ("nbc", "cut")]
-)
-def test_compiles_in_place_of_a_bad_file(run, tmp_path, suffix, fault):
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_compiles_in_place_of_an_unreadable_file(run, tmp_path, suffix):
     run()
     (path,) = tmp_path.rglob(f"caller.*.{suffix}")
-    if fault == "unreadable":
-        path.unlink()
-        path.mkdir()
-    else:
-        os.truncate(path, 0 if fault == "empty" else path.stat().st_size // 2)
+    path.unlink()
+    path.mkdir()
     assert run() == (1, "compiled")
+
+
+@pytest.mark.parametrize(("suffix", "share_left"), [("nbi", 0), ("nbi", 0.5), ("nbc", 0.5)])
+def test_a_cut_off_file_costs_one_compilation(run, tmp_path, suffix, share_left):
+    run()
+    (path,) = tmp_path.rglob(f"caller.*.{suffix}")
+    os.truncate(path, int(path.stat().st_size * share_left))
+    assert [run(), run()] == [(1, "compiled"), (1, "cached")]

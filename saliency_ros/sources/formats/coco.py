@@ -9,9 +9,8 @@ from typing import Any
 
 from saliency_ros.arrays import Shape
 from saliency_ros.attention.objects import check_object_count
-from saliency_ros.errors import FrameError, InputError
+from saliency_ros.errors import FrameError, InputError, naming
 from saliency_ros.frame import Box, Detection, Labels
-from saliency_ros.pictures import naming
 from saliency_ros.sources.base import Source
 from saliency_ros.sources.folder import Folder, Still
 from saliency_ros.sources.masks import decode_mask

@@ -8,10 +8,10 @@ import numpy as np
 
 from saliency_ros.arrays import Shape
 from saliency_ros.attention.layers import connected_patches
-from saliency_ros.errors import FrameError, InputError
+from saliency_ros.errors import FrameError, InputError, naming
 from saliency_ros.frame import Detection, Labels
 from saliency_ros.labels import ROAD_USERS, class_key
-from saliency_ros.pictures import decode_picture, naming, stored_to_rgb
+from saliency_ros.pictures import decode_picture, stored_to_rgb
 from saliency_ros.sources.base import Source
 from saliency_ros.sources.folder import Folder, Still, list_pictures, subfolders
 from saliency_ros.sources.options import InputOptions

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from saliency_ros.arrays import Shape
 from saliency_ros.attention.objects import check_object_count
-from saliency_ros.errors import FrameError
+from saliency_ros.errors import FrameError, naming
 from saliency_ros.frame import Detection, Labels
 from saliency_ros.labels import MOTS
-from saliency_ros.pictures import naming
 from saliency_ros.sources.base import Source
 from saliency_ros.sources.folder import Folder, Still, holding, label_image_reader, subfolders
 from saliency_ros.sources.formats.kitti_text import FPS

@@ -9,9 +9,8 @@ import cv2
 import numpy as np
 
 from saliency_ros.arrays import check_frame_size
-from saliency_ros.errors import FrameError, InputError
+from saliency_ros.errors import FrameError, InputError, naming
 from saliency_ros.frame import Frame
-from saliency_ros.pictures import naming
 from saliency_ros.sources.base import (
     DEFAULT_PERIOD_NS,
     FIRST_STAMP_NS,
