@@ -9,7 +9,18 @@ import numpy as np
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.banded import Band, Indices
 from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, REGISTERS, Lanes, kernel_part, load, load_one, registers, store
+from saliency_ros.imaging.lanes import (
+    LANES,
+    REGISTERS,
+    Lanes,
+    keep_rolled,
+    kernel_part,
+    load,
+    load_one,
+    load_whole,
+    registers,
+    store,
+)
 from saliency_ros.imaging.prefetch import prefetch
 
 _AHEAD_BYTES = 256
@@ -84,6 +95,7 @@ def vertical_tile(weights: Floats, block: int, first: int, count: int, source: F
     # The processor cannot foresee a walk down many rows.
     ahead = np.intp(source.ctypes.data) + x * source.itemsize + _AHEAD_BYTES
     for tap in range(count):
+        keep_rolled()
         prefetch(ahead + (first + tap) * source.strides[0])
         row = load(source, (first + tap, x))
         for i in range(REGISTERS):
@@ -106,7 +118,8 @@ def _rows_horizontal(matrix: Blocks, source: Floats, top: int, out: Floats, out_
         first, count, twin = spans[block, 0], spans[block, 1], spans[block, 2]
         sums = registers()
         for tap in range(count):
-            column = load(weights, (twin, tap, 0))
+            keep_rolled()
+            column = load_whole(weights, (twin, tap, 0))
             for i in range(REGISTERS):
                 sums[i] += load_one(source, (top + min(i, rows - 1), first + tap)) * column
         for i in range(REGISTERS):

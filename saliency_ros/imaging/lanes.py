@@ -26,6 +26,9 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _intrinsic: Callable[[Callable[..., _Typed]], Callable[..., Any]] = extending.intrinsic
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_WORDS = ir.VectorType(_INT, LANES)
+# With a word for each pixel, one shuffle serves all three channels.
+_PIXEL_WORDS = [3 * pixel + channel for pixel in range(LANES) for channel in (0, 1, 2, 2)]
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -55,6 +58,17 @@ def load(_: Any, array: Any, index: Any) -> _Typed:
 
 
 @_intrinsic
+def load_whole(_: Any, array: Any, index: Any) -> _Typed:
+    """Read as `load` does, but without its branch, and so on into the next row. That memory must exist."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointer = _locate(context, builder, signature, args)[0]
+        return builder.load(builder.bitcast(pointer, _VECTOR.as_pointer()), align=1)
+
+    return _lanes(array, index), emit
+
+
+@_intrinsic
 def load_one(_: Any, array: Any, index: Any) -> _Typed:
     """Read one float32 into every lane."""
 
@@ -72,8 +86,9 @@ def load_pixels(_: Any, rgb: Any, index: Any) -> _Typed:
         pointer, shape, position = _locate(context, builder, signature, args)
         remaining = builder.mul(builder.sub(shape[1], position[1]), shape[1].type(3))
         packed = _read(builder, pointer, remaining, ir.VectorType(ir.IntType(8), 3 * LANES))
-        channels = [_shuffle(builder, packed, list(range(channel, 3 * LANES, 3))) for channel in range(3)]
-        return cgutils.pack_array(builder, [builder.uitofp(channel, _VECTOR) for channel in channels])
+        words = builder.bitcast(_shuffle(builder, packed, _PIXEL_WORDS), _WORDS)
+        channels = [builder.and_(builder.lshr(words, _WORDS(8 * at)), _WORDS(255)) for at in range(3)]
+        return cgutils.pack_array(builder, [builder.sitofp(channel, _VECTOR) for channel in channels])
 
     return types.UniTuple(_lanes, 3)(rgb, index), emit
 
@@ -86,7 +101,7 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> _Typed:
         pointer, shape, position = _locate(context, builder, signature, args)
         pointer = builder.bitcast(pointer, _VECTOR.as_pointer())
         remaining = builder.sub(shape[-1], position[-1])
-        with builder.if_else(builder.icmp_signed(">=", remaining, remaining.type(LANES))) as (whole, part):
+        with _whole_or_part(builder, remaining, LANES) as (whole, part):
             with whole:
                 builder.store(args[2], pointer, align=1)
             with part:
@@ -117,6 +132,18 @@ def registers(_: Any) -> _Typed:
         return cgutils.gep_inbounds(builder, block, 0, 0)
 
     return types.CPointer(_lanes)(), emit
+
+
+@_intrinsic
+def keep_rolled(_: Any) -> _Typed:
+    """Keep LLVM from unrolling this loop, which would push its sums out of the registers."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, _args: Any) -> None:
+        nothing = builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+        # LLVM unrolls no convergent loop of unknown length. Older llvmlite does not list the word.
+        set.add(nothing.attributes, "convergent")
+
+    return types.void(), emit
 
 
 def _add(builder: Any, left: Any, right: Any) -> Any:
@@ -204,13 +231,18 @@ def _read(builder: Any, pointer: Any, remaining: Any, kind: Any) -> Any:
     pointer = builder.bitcast(pointer, kind.as_pointer())
     name = f"v{kind.count}{kind.element.intrinsic_name}"
     result = cgutils.alloca_once(builder, kind)
-    with builder.if_else(builder.icmp_signed(">=", remaining, remaining.type(kind.count))) as (whole, part):
+    with _whole_or_part(builder, remaining, kind.count) as (whole, part):
         with whole:  # apart, because some processors have no masked loads
             builder.store(builder.load(pointer, align=1), result)
         with part:
             operands = [pointer, _INT(1), _first(builder, remaining, kind.count), kind(None)]
             builder.store(_call(builder, f"llvm.masked.load.{name}.p0{name}", kind, operands), result)
     return builder.load(result)
+
+
+def _whole_or_part(builder: Any, remaining: Any, length: int) -> Any:
+    """Branch on whether a vector fits. The hint keeps spills of registers in the rare branch."""
+    return builder.if_else(builder.icmp_signed(">=", remaining, remaining.type(length)), likely=True)
 
 
 def _first(builder: Any, count: Any, length: int) -> Any:

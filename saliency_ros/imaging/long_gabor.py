@@ -15,7 +15,16 @@ from saliency_ros.arrays import Floats, Shape
 from saliency_ros.imaging.banded import Indices, smoothing
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, REGISTERS, load, load_one, registers, store
+from saliency_ros.imaging.lanes import (
+    LANES,
+    REGISTERS,
+    keep_rolled,
+    load,
+    load_one,
+    load_whole,
+    registers,
+    store,
+)
 
 RADIUS = 13  # of the authors' square, over which the even kernel's mean is removed
 
@@ -23,6 +32,7 @@ _STEPS_ACROSS = ((1, 0), (1, -1), (0, -1), (-1, -1))  # (y, x), for 0°, 45°, 9
 _REACH_ACROSS = 8
 _REACH_ALONG = 15
 _BORDER = 18  # the furthest that both passes together reach along an axis
+_PAIRS = REGISTERS // 2  # of an even and an odd sum
 
 
 class _Passes(NamedTuple):
@@ -45,7 +55,8 @@ class LongGabor:
 
     def __call__(self, plane: Floats) -> Floats:
         """Return a stack of four maps. The edge samples are repeated outwards."""
-        bordered = cv2.copyMakeBorder(plane, _BORDER, _BORDER, _BORDER, _BORDER, cv2.BORDER_REPLICATE)
+        # One row is spare, so that lanes may be read past the end of any other.
+        bordered = cv2.copyMakeBorder(plane, _BORDER, _BORDER + 1, _BORDER, _BORDER, cv2.BORDER_REPLICATE)
         padded = np.asarray(bordered, np.float32)
         local_mean = self._local_mean(plane[None])[0]
         out = np.empty((len(self._angles), *plane.shape), np.float32)
@@ -84,20 +95,23 @@ def _passes(step_y: int, step_x: int) -> _Passes:
 
 @kernel
 def _filter_along(padded: Floats, passes: _Passes) -> Floats:
-    """Smooth each lattice along the stripes."""
+    """Smooth each lattice along the stripes. The result ends with a spare row, as `padded` does."""
     offsets, weights = passes.along_offsets, passes.along_weights
-    height = padded.shape[0] - 2 * (_BORDER - passes.margin[0])
-    width = padded.shape[1] - 2 * (_BORDER - passes.margin[1])
-    out = np.empty((len(weights), height, width), np.float32)
+    samples, pitch = padded.reshape(-1), padded.shape[1]
+    height = len(padded) - 1 - 2 * (_BORDER - passes.margin[0])
+    width = pitch - 2 * (_BORDER - passes.margin[1])
+    out = np.empty((len(weights), height + 1, max(width, LANES)), np.float32)
+    out[:, height] = 0
     for top in range(0, height, REGISTERS):
         for lattice in range(len(weights)):
             for x in range(0, width, LANES):
                 sums = registers()
                 for tap in range(weights.shape[1]):
-                    dy, dx = offsets[lattice, tap, 0], offsets[lattice, tap, 1]
+                    keep_rolled()
+                    start = offsets[lattice, tap, 0] * pitch + offsets[lattice, tap, 1] + x
                     weight = load_one(weights, (lattice, tap))
                     for i in range(REGISTERS):
-                        sums[i] += weight * load(padded, (min(top + i, height - 1) + dy, x + dx))
+                        sums[i] += weight * load_whole(samples, (start + min(top + i, height - 1) * pitch,))
                 for i in range(REGISTERS):
                     store(out, (lattice, min(top + i, height - 1), x), sums[i])
     return out
@@ -107,16 +121,18 @@ def _filter_along(padded: Floats, passes: _Passes) -> Floats:
 def _filter_across(smoothed: Floats, passes: _Passes, local_mean: Floats, out: Floats) -> None:
     """Apply the even and the odd wave across the stripes, and add their magnitudes."""
     offsets, weights = passes.across_offsets, passes.across_weights
+    samples, (_, rows, pitch) = smoothed.reshape(-1), smoothed.shape
+    starts = (offsets[:, 0] * rows + offsets[:, 1]) * pitch + offsets[:, 2]
     height, width = out.shape
-    for top in range(0, height, REGISTERS):
+    for top in range(0, height, _PAIRS):
         for x in range(0, width, LANES):
             even, odd = registers(), registers()
             for tap in range(len(weights)):
-                lattice, dy, dx = offsets[tap, 0], offsets[tap, 1], offsets[tap, 2]
-                for i in range(REGISTERS):
-                    samples = load(smoothed, (lattice, min(top + i, height - 1) + dy, x + dx))
-                    even[i] += load_one(weights, (tap, 0)) * samples
-                    odd[i] += load_one(weights, (tap, 1)) * samples
-            for i in range(REGISTERS):
+                keep_rolled()
+                for i in range(_PAIRS):
+                    values = load_whole(samples, (starts[tap] + x + min(top + i, height - 1) * pitch,))
+                    even[i] += load_one(weights, (tap, 0)) * values
+                    odd[i] += load_one(weights, (tap, 1)) * values
+            for i in range(_PAIRS):
                 at = (min(top + i, height - 1), x)
                 store(out, at, abs(even[i] - passes.even_sum * load(local_mean, at)) + abs(odd[i]))

@@ -5,21 +5,30 @@ from collections.abc import Callable
 import numpy as np
 
 from saliency_ros.arrays import Floats, Rgb
+from saliency_ros.imaging.aligned import aligned_floats
 from saliency_ros.imaging.banded import Band, Indices
 from saliency_ros.imaging.blocks import Blocks, Separable, apply_horizontal
+from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import (
     LANES,
     REGISTERS,
     Lanes,
+    filled,
+    keep_rolled,
     kernel_part,
     load_one,
     load_pixels,
+    load_whole,
     registers,
     store,
 )
 from saliency_ros.imaging.prefetch import prefetch
 
-_ROWS = REGISTERS // 2  # of the result, made together, so that each pixel is read only twice
+_AHEAD_BYTES = 96  # along a row, which the next tiles read
+_MAX_PLANES = 4
+_ROWS = REGISTERS // _MAX_PLANES  # of the result in a block, whose sums fill the registers
+_BAND = 2 * REGISTERS  # rows of the result that share their tiles
+_BLOCKS = _BAND // _ROWS
 
 
 def picture_step(vertical: Band, horizontal: Band) -> Separable:
@@ -28,53 +37,66 @@ def picture_step(vertical: Band, horizontal: Band) -> Separable:
 
 
 @kernel_part
-def _next_rows(rgb: Rgb, spans: Indices, block: int) -> tuple[int, int]:
-    """Return the address of the rows that the next block adds, and their bytes for each load of this one.
-
-    The processor cannot foresee a walk down many rows, so each step of it asks for a bit of them.
-    """
-    following = min(block + 1, len(spans) - 1)
-    end = spans[following, 0] + spans[following, 1]
-    start = min(max(spans[block, 0] + spans[block, 1], spans[following, 0]), end)
-    pace = -((start - end) * 3 * LANES // spans[block, 1])
-    return np.intp(rgb.ctypes.data) + start * rgb.strides[0], pace
-
-
-@kernel_part
 def reduce_picture(
     rgb: Rgb, step: Separable, planes_of: Callable[..., tuple[Lanes, ...]], parameter: float, out: Floats
 ) -> None:
-    """Set `out` to `step` of the three or four planes `planes_of(red, green, blue, parameter)`.
+    """Set `out` to `step` of the one to four planes `planes_of(red, green, blue, parameter)`.
 
-    The planes are summed down the columns as they leave the registers. To be called from a kernel.
+    The planes exist for one tile of a band at a time, in the nearest cache. To be called from a kernel.
     """
     weights, spans, height = step.vertical
-    strips = np.empty((4, REGISTERS, rgb.shape[1]), np.float32)  # two blocks fill one horizontal pass
-    for block in range(len(spans)):
-        first, count = spans[block, 0], spans[block, 1]
-        top, row = block // 2 * REGISTERS, block % 2 * _ROWS
-        ahead, pace = _next_rows(rgb, spans, block)
-        for x in range(0, rgb.shape[1], LANES):
-            front, back = registers(), registers()
-            for tap in range(count):
+    width, black = rgb.shape[1], filled(0)
+    count = len(planes_of(black, black, black, parameter))  # unlike len(out), known when compiling
+    assert len(out) == count
+    strips = np.empty((count, _BAND, width), np.float32)
+    for band in range(0, len(spans), _BLOCKS):
+        start, end = _rows_read(spans, band)
+        tile = aligned_floats((end - start) * count * LANES).reshape(end - start, count, LANES)
+        ahead, pace = _next_rows(rgb, spans, band)
+        for left in range(0, width, LANES):
+            x = max(min(left, width - LANES), 0)  # overlapping is far cheaper than reading part of a tile
+            for y in range(start, end):
+                prefetch(np.intp(rgb.ctypes.data) + y * rgb.strides[0] + 3 * x + _AHEAD_BYTES)
                 prefetch(ahead)
                 ahead += pace
-                red, green, blue = load_pixels(rgb, (first + tap, x, 0))
+                red, green, blue = load_pixels(rgb, (y, x, 0))
                 planes = planes_of(red, green, blue, parameter)
-                for i in range(_ROWS):
-                    weight = load_one(weights, (block, tap, i))
-                    front[i] += weight * planes[0]
-                    front[_ROWS + i] += weight * planes[1]
-                    back[i] += weight * planes[2]
-                    if len(planes) == 4:
-                        back[_ROWS + i] += weight * planes[-1]
-            for i in range(_ROWS):
-                store(strips, (0, row + i, x), front[i])
-                store(strips, (1, row + i, x), front[_ROWS + i])
-                store(strips, (2, row + i, x), back[i])
-                if len(out) == 4:
-                    store(strips, (3, row + i, x), back[_ROWS + i])
-        if row or block == len(spans) - 1:
-            rows = min(REGISTERS, height - top)
-            for plane in range(len(out)):
-                apply_horizontal(step.horizontal, strips[plane, :rows], out[plane, top : top + rows])
+                for plane in range(count):
+                    store(tile, (y - start, plane, 0), planes[plane])
+            for block in range(band, min(band + _BLOCKS, len(spans))):
+                first, sums = spans[block, 0] - start, registers()
+                for tap in range(spans[block, 1]):
+                    keep_rolled()
+                    for plane in range(count):
+                        values = load_whole(tile, (first + tap, plane, 0))
+                        for i in range(_ROWS):
+                            sums[plane * _ROWS + i] += load_one(weights, (block, tap, i)) * values
+                for plane in range(count):
+                    for i in range(_ROWS):
+                        store(strips, (plane, (block - band) * _ROWS + i, x), sums[plane * _ROWS + i])
+        top = band * _ROWS
+        rows = min(_BAND, height - top)
+        for plane in range(count):
+            apply_horizontal(step.horizontal, strips[plane, :rows], out[plane, top : top + rows])
+
+
+@kernel
+def _rows_read(spans: Indices, band: int) -> tuple[int, int]:
+    """Return the first row of the picture that a band of blocks reads, and the one after its last."""
+    start = end = spans[band, 0]
+    for block in range(band, min(band + _BLOCKS, len(spans))):
+        start, end = min(start, spans[block, 0]), max(end, spans[block, 0] + spans[block, 1])
+    return start, end
+
+
+@kernel
+def _next_rows(rgb: Rgb, spans: Indices, band: int) -> tuple[np.intp, int]:
+    """Return the address of the rows that the next band adds, and their bytes for each load of this one.
+
+    The processor cannot foresee a walk down many rows, so each step of it asks for a bit of them.
+    """
+    start, end = _rows_read(spans, band)
+    next_start, next_end = _rows_read(spans, min(band + _BLOCKS, len(spans) - 1))
+    new = min(max(end, next_start), next_end)
+    pace = -((new - next_end) * 3 * LANES // (end - start))
+    return np.intp(rgb.ctypes.data) + new * rgb.strides[0], pace

@@ -5,12 +5,15 @@ from numba.core.errors import LoweringError
 from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import (
     LANES,
+    filled,
+    keep_rolled,
     lane_max,
     lane_min,
     lane_sum,
     load,
     load_one,
     load_pixels,
+    load_whole,
     maximum,
     minimum,
     store,
@@ -27,6 +30,15 @@ def split_first_row(rgb, out):
     channels = load_pixels(rgb, (0, 0, 0))
     for channel in range(3):
         store(out, (channel, 0), channels[channel])
+
+
+@kernel
+def add_windows(source, count, out):
+    total = filled(0)
+    for x in range(count):
+        keep_rolled()
+        total += load_whole(source, (0, x))
+    store(out, (0,), total)
 
 
 @kernel
@@ -52,6 +64,14 @@ def test_pixels_are_split_into_channels(width):
     out = np.empty((3, LANES), np.float32)
     split_first_row(rgb, out)
     assert np.array_equal(out, np.pad(rgb[0].T, ((0, 0), (0, LANES - width))))
+
+
+@pytest.mark.parametrize("count", [0, 1, 5])
+def test_whole_lanes_run_on_into_the_next_row(count):
+    source = np.arange(2 * LANES, dtype=np.float32).reshape(2, LANES)
+    out = np.empty(LANES, np.float32)
+    add_windows(source, count, out)
+    assert out.tolist() == [sum(range(lane, lane + count)) for lane in range(LANES)]
 
 
 def test_arithmetic_matches_numpy():

@@ -88,9 +88,11 @@ def _unit_weights(words: Words) -> Floats:
 
 
 @kernel
-def _bits_below(level: int) -> np.uint32:
+def _bits_below(level: np.int32) -> np.uint32:
     """The word whose bits 0 to level − 1 are set, for any level."""
-    return np.uint32((1 << min(max(level, 0), _BITS)) - 1)
+    # Written so that LLVM can keep to 32 bits, which fit twice as many into a vector.
+    below = np.uint32((1 << (level & (_BITS - 1))) - 1)
+    return np.uint32(0) if level < 0 else below if level < _BITS else np.uint32(0xFFFFFFFF)
 
 
 @kernel
@@ -98,7 +100,7 @@ def _pack(lows: Levels, highs: Levels, picture: int, first: int, words: Words, p
     """Set bit k − first of each pixel's word where low <= k < high."""
     for y in range(len(lows)):
         for x in range(lows.shape[2]):
-            low, high = lows[y, picture, x] - first, highs[y, picture, x] - first
+            low, high = np.int32(lows[y, picture, x] - first), np.int32(highs[y, picture, x] - first)
             words[np.uint64(y * pitch + x)] = _bits_below(high) ^ _bits_below(low)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from saliency_ros.arrays import Floats, Shape
 from saliency_ros.imaging.banded import Indices
 from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, REGISTERS, load, load_one, registers, store
+from saliency_ros.imaging.lanes import LANES, REGISTERS, load, load_one, load_whole, registers, store
 
 ANGLES = 4  # 0°, 45°, 90° and 135°
 
@@ -80,7 +80,7 @@ def _energies(
             sums = registers()
             for dy in range(_SIDE):
                 for dx in range(_SIDE):
-                    taps = load(kernels, (dy, dx, 0))
+                    taps = load_whole(kernels, (dy, dx, 0))
                     for i in range(REGISTERS):
                         sums[i] += load_one(padded, (y + dy, columns[min(start + i, last)] + dx)) * taps
             for i in range(REGISTERS):

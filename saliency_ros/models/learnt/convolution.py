@@ -14,9 +14,12 @@ from saliency_ros.imaging.kernel import kernel
 from saliency_ros.imaging.lanes import (
     LANES,
     REGISTERS,
+    Lanes,
+    keep_rolled,
     kernel_part,
     load,
     load_one,
+    load_whole,
     maximum,
     registers,
     store,
@@ -24,6 +27,9 @@ from saliency_ros.imaging.lanes import (
 
 BAND = 4  # output rows that are made together
 _MIXES = BAND + 2
+_CHANNELS = 16  # outputs that are made together
+_VECTORS = _CHANNELS // LANES
+_CELLS = REGISTERS // _VECTORS
 _POINTS = (0, 1, -1, 2, -2)  # where the polynomials are evaluated, besides infinity
 _INPUT_MIX = np.array(
     [
@@ -51,25 +57,24 @@ def convolve(grid: Floats, taps: Floats, bias: Floats, floor: float, out: Floats
     clear_border(out)
     rows, mixed = grid.reshape(height + 2, -1), _rows((width + 2) * inputs)
     runs = _mix(_TAP_MIX, taps.reshape(3, -1), _rows(3 * inputs * outputs)).reshape(_MIXES, -1, outputs)
-    products = _rows(width * outputs).reshape(_MIXES, width, outputs)
+    products = _rows(width * (outputs + -outputs % _CHANNELS)).reshape(_MIXES, width, -1)
     for band in range(0, height, BAND):
         y = min(band, height - BAND)
         _mix(_INPUT_MIX, rows[y:], mixed)
         for mix in range(_MIXES):
-            for channel in range(0, outputs, LANES):
-                for block in range(0, width, REGISTERS):
-                    x, sums = min(block, width - REGISTERS), registers()
+            for channel in range(0, outputs, _CHANNELS):
+                for block in range(0, width, _CELLS):
+                    x, sums = min(block, width - _CELLS), registers()
                     for at in range(3 * inputs):
-                        weights = load(runs, (mix, at, channel))
-                        for cell in range(REGISTERS):
-                            sums[cell] += weights * load_one(mixed, (mix, (x + cell) * inputs + at))
-                    for cell in range(REGISTERS):
-                        store(products, (mix, x + cell, channel), sums[cell])
+                        _add_products(sums, runs, (mix, at, channel), mixed, x * inputs + at, inputs)
+                    for slot in range(REGISTERS):
+                        place = mix, x + slot % _CELLS, channel + slot // _CELLS * LANES
+                        store(products, place, sums[slot])
         for x in range(width):
             for channel in range(0, outputs, LANES):
                 parts = registers()
                 for mix in range(_MIXES):
-                    parts[mix] = load(products, (mix, x, channel))
+                    parts[mix] = load_whole(products, (mix, x, channel))
                 for row in range(BAND):
                     total = load(bias, (channel,))
                     for mix in range(_MIXES):
@@ -92,22 +97,35 @@ def tap_gradient(grid: Floats, slope: Floats) -> Floats:
         _mix(_INPUT_MIX, rows[y:], mixed)
         _mix(_SLOPE_MIX, slope_rows[y + 1 :], mixed_slopes)
         for mix in range(_MIXES):
-            for channel in range(0, outputs, LANES):
-                for first in range(0, 3 * inputs, REGISTERS):
+            for channel in range(0, outputs, _CHANNELS):
+                for first in range(0, 3 * inputs, _CELLS):
                     sums = registers()
                     for x in range(width):
-                        slopes = load(cells, (mix, x + 1, channel))
-                        for at in range(REGISTERS):
-                            sums[at] += slopes * load_one(mixed, (mix, x * inputs + first + at))
-                    for at in range(REGISTERS):
-                        place = mix, first + at, channel
-                        store(runs, place, load(runs, place) + sums[at])
+                        _add_products(sums, cells, (mix, x + 1, channel), mixed, x * inputs + first, 1)
+                    for slot in range(REGISTERS):
+                        place = mix, first + slot % _CELLS, channel + slot // _CELLS * LANES
+                        store(runs, place, load(runs, place) + sums[slot])
     return _mix(_TAP_UNMIX, totals, _rows(totals.shape[1]))[:3].reshape(3, 3, inputs, outputs)
 
 
 @kernel_part
+def _add_products(
+    sums: Lanes, vectors: Floats, place: tuple[int, int, int], numbers: Floats, first: int, step: int
+) -> None:
+    """Add each product of `_CHANNELS` values from `place` onwards with `_CELLS` numbers of the same mix."""
+    keep_rolled()
+    mix, row, channel = place
+    for slot in range(REGISTERS):
+        vector = load_whole(vectors, (mix, row, channel + slot // _CELLS * LANES))
+        sums[slot] += vector * load_one(numbers, (mix, first + slot % _CELLS * step))
+
+
+@kernel_part
 def _rows(length: int) -> Floats:
-    return aligned_floats(_MIXES * length).reshape(_MIXES, length)
+    """Return unset rows, after which `_add_products` may read on."""
+    memory = aligned_floats(_MIXES * length + _CHANNELS)
+    memory[-_CHANNELS:] = 0
+    return memory[:-_CHANNELS].reshape(_MIXES, length)
 
 
 @kernel
@@ -116,6 +134,7 @@ def _mix(matrix: Floats, rows: Floats, out: Floats) -> Floats:
     for at in range(0, out.shape[1], LANES):
         sums = registers()
         for row in range(matrix.shape[1]):
+            keep_rolled()
             values = load(rows, (row, at))
             for mix in range(_MIXES):
                 sums[mix] += values * matrix[mix, row]

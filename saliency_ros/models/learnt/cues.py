@@ -51,9 +51,11 @@ def _opponents(small: Rgb) -> tuple[Floats, Floats]:
     for at in range(len(levels)):
         total = np.float32(flat[3 * at]) + np.float32(flat[3 * at + 1]) + np.float32(flat[3 * at + 2])
         levels[at] = np.sqrt(total * np.float32(1 / 765) + np.float32(0.01))
+    both = np.empty(6 * width, np.float32)
     for y in range(height):
         upper, lower = small[2 * y].reshape(-1), small[2 * y + 1].reshape(-1)
-        both = upper.astype(np.float32) + lower
+        for at in range(len(both)):
+            both[at] = np.float32(upper[at]) + np.float32(lower[at])
         for x in range(width):
             a, b, c, d = (
                 grey[2 * y, 2 * x],

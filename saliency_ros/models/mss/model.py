@@ -82,10 +82,10 @@ def _halvings(length: int, count: int) -> Band:
 
 
 @kernel_part
-def _planes(red: Lanes, green: Lanes, blue: Lanes, scale: float) -> tuple[Lanes, Lanes, Lanes]:
-    """Return the intensity times `scale` as each plane; only the first is kept."""
+def _planes(red: Lanes, green: Lanes, blue: Lanes, scale: float) -> tuple[Lanes]:
+    """Return the intensity times `scale`."""
     grey = 0.114 * scale * red + 0.587 * scale * green + 0.299 * scale * blue
-    return grey, grey, grey
+    return (grey,)
 
 
 @kernel
