@@ -46,7 +46,7 @@ setup(
     extras_require={
         "dask": ["distributed"],
         "pysaliency": [PYSALIENCY],
-        "test": ["distributed", "mcap", PYSALIENCY, "pytest", "scikit-learn", "scikit-posthocs"],
+        "test": ["distributed", "mcap", PYSALIENCY, "pytest>=7", "scikit-learn", "scikit-posthocs"],
     },
     entry_points={
         "console_scripts": [
