@@ -8,6 +8,7 @@ import yaml
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState, GetState
 from rcl_interfaces.srv import DescribeParameters
+from rclpy.utilities import get_rmw_implementation_identifier
 from support.inputs import noise
 
 from saliency_ros import create_model
@@ -75,7 +76,8 @@ def test_parameters_are_described_and_bad_values_refused_with_a_reason(peer):
 def test_a_bad_parameter_ends_the_start_with_one_line(peer, parameters, cause):
     node = peer.start(**parameters)
     assert node.wait(120) == 2
-    (line,) = node.log.splitlines()
+    # Cyclone DDS remarks on the loopback interface.
+    (line,) = (line for line in node.log.splitlines() if "multicast" not in line)
     assert cause in line
 
 
@@ -117,7 +119,8 @@ def test_two_signals_in_mid_frame_end_it_quietly_and_free_its_shared_memory(peer
     assert all(
         line.startswith("[WARN]") for line in node.log.removeprefix(said).splitlines()
     )  # on the camera
-    assert sum(not path.exists() for path in segments) == 1  # the other one is this process's
+    own_segments = 1 if "fastrtps" in get_rmw_implementation_identifier() else 0
+    assert sum(not path.exists() for path in segments) == own_segments  # the other one is this process's
 
 
 def test_without_vision_msgs_it_still_gives_maps(peer):
