@@ -50,8 +50,15 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
             return super().load_overload(*arguments)
         except _FILE_FAULTS:
             with suppress(OSError):
-                self.flush()  # saving reads the index first, so a bad one would stay for good
+                self._start_afresh()
             return None
+
+    def _start_afresh(self) -> None:
+        """Saving reads the index first, so a bad one would stay for good."""
+        # A new index numbers its files from 1 again, and must not find those of other signatures there.
+        for path in Path(self.cache_path).glob(f"{self._impl.filename_base}.*.nbc"):
+            path.unlink()
+        self.flush()
 
     def save_overload(self, *arguments: Any) -> None:
         with suppress(*_FILE_FAULTS):

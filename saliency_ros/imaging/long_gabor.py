@@ -100,7 +100,7 @@ def _filter_along(padded: Floats, passes: _Passes) -> Floats:
     samples, pitch = padded.reshape(-1), padded.shape[1]
     height = len(padded) - 1 - 2 * (_BORDER - passes.margin[0])
     width = pitch - 2 * (_BORDER - passes.margin[1])
-    out = np.empty((len(weights), height + 1, max(width, LANES)), np.float32)
+    out = np.empty((len(weights), height + 1, max(width, LANES)), np.float32)  # room for whole lanes
     out[:, height] = 0
     for top in range(0, height, REGISTERS):
         for lattice in range(len(weights)):

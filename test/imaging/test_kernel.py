@@ -75,3 +75,14 @@ def test_a_cut_off_file_costs_one_compilation(run, tmp_path, suffix, share_left)
     (path,) = tmp_path.rglob(f"caller.*.{suffix}")
     os.truncate(path, int(path.stat().st_size * share_left))
     assert [run(), run()] == [(1, "compiled"), (1, "cached")]
+
+
+def test_a_repair_on_a_full_disk_leaves_no_code_of_another_signature(run, tmp_path):
+    (tmp_path / "caller.py").write_text(
+        CALLER.replace("caller()", "caller(x=2)").replace("called()", "x * x")
+    )
+    run("caller(1.5)")
+    (index,) = tmp_path.rglob("caller.*.nbi")
+    os.truncate(index, 0)
+    run("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))")
+    assert run() == (4, "compiled")

@@ -57,6 +57,7 @@ def convolve(grid: Floats, taps: Floats, bias: Floats, floor: float, out: Floats
     clear_border(out)
     rows, mixed = grid.reshape(height + 2, -1), _rows((width + 2) * inputs)
     runs = _mix(_TAP_MIX, taps.reshape(3, -1), _rows(3 * inputs * outputs)).reshape(_MIXES, -1, outputs)
+    # With whole groups of channels, every lane that is read back has been set.
     products = _rows(width * (outputs + -outputs % _CHANNELS)).reshape(_MIXES, width, -1)
     for band in range(0, height, BAND):
         y = min(band, height - BAND)
@@ -104,7 +105,8 @@ def tap_gradient(grid: Floats, slope: Floats) -> Floats:
                         _add_products(sums, cells, (mix, x + 1, channel), mixed, x * inputs + first, 1)
                     for slot in range(REGISTERS):
                         place = mix, first + slot % _CELLS, channel + slot // _CELLS * LANES
-                        store(runs, place, load(runs, place) + sums[slot])
+                        if place[2] < outputs:
+                            store(runs, place, load(runs, place) + sums[slot])
     return _mix(_TAP_UNMIX, totals, _rows(totals.shape[1]))[:3].reshape(3, 3, inputs, outputs)
 
 
@@ -116,7 +118,7 @@ def _add_products(
     keep_rolled()
     mix, row, channel = place
     for slot in range(REGISTERS):
-        vector = load_whole(vectors, (mix, row, channel + slot // _CELLS * LANES))
+        vector = load_whole(vectors, (mix, row, min(channel + slot // _CELLS * LANES, vectors.shape[2] - 1)))
         sums[slot] += vector * load_one(numbers, (mix, first + slot % _CELLS * step))
 
 
