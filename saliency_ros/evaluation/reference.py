@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from saliency_ros.arrays import Floats, Map, read_only
+from saliency_ros.arrays import Floats, Map, Mask, read_only
 from saliency_ros.evaluation.position import AnnotationPosition
 from saliency_ros.imaging.kernel import kernel
 
@@ -21,7 +21,7 @@ class Reference:
 
     def __init__(self, targets: NDArray[np.uint16], position: AnnotationPosition | None) -> None:
         mask = targets > 0
-        self._targets = np.flatnonzero(mask)
+        self._targets, self._is_negative = np.flatnonzero(mask), ~mask.reshape(-1)
         weights = (
             position.of_other_frames(mask.view(np.uint8)) if position else np.zeros(mask.shape, np.float32)
         )
@@ -39,9 +39,8 @@ class Reference:
         if variance == 0:
             return [0.0, 0.5, 0.5 if self._total_weight else math.nan]
         on_targets.sort()
-        wins, weighted_wins = _count_wins(values, self._weights, on_targets)
-        # The count takes in the targets too, which win half of their contests with each other.
-        auc = (wins - positives**2 / 2) / (positives * negatives)
+        wins, weighted_wins = _count_wins(values, self._is_negative, self._weights, on_targets)
+        auc = wins / (positives * negatives)
         sauc = weighted_wins / (positives * self._total_weight) if self._total_weight else math.nan
         cc = (float(on_targets.mean(dtype=np.float64)) - mean) * math.sqrt(positives / negatives / variance)
         return [cc, auc, sauc]
@@ -60,20 +59,25 @@ def _moments(values: Floats) -> tuple[float, float]:
 
 
 @kernel
-def _count_wins(values: Floats, weights: Floats, ascending: Floats) -> tuple[float, float]:
-    """Sum, plainly and weighted, how many of `ascending` exceed each value, with ties counting half.
+def _count_wins(values: Floats, is_negative: Mask, weights: Floats, ascending: Floats) -> tuple[float, float]:
+    """Sum, plainly and weighted, how many of `ascending` exceed each negative, with ties counting half.
 
     A table over fine parts of [0, 1] has the answer for every part that holds none of `ascending`.
     The other values are set aside, so that the common case has no branch, and are then searched for.
+    A map's background is often one value, that of its corner, which is searched for only once.
     """
     table, distinct, at_least, part_stops = _rank_table(ascending)
-    scale, one = np.float32(len(table) - 1), np.uint32(1)
+    void, corner = np.int32(len(table) - 1), values[0]
+    scale, one = np.float32(void - 1), np.uint32(1)
+    ends = np.searchsorted(ascending, corner), np.searchsorted(ascending, corner, side="right")
+    twice_corner = np.uint32(2 * len(ascending) - ends[0] - ends[1])
     twice, unsettled = np.empty(_STRETCH, np.uint32), np.empty(_STRETCH, np.uint32)
     doubled, weighted = 0, 0.0
     for first in range(0, len(values), _STRETCH):
         stretch, stretch_weights = values[first : first + _STRETCH], weights[first:]
+        counted = is_negative[first:]
         for at in range(len(stretch)):
-            twice[at] = _part_of(stretch[at], scale)
+            twice[at] = _part_of(stretch[at], scale) if counted[at] & (stretch[at] != corner) else void
         count = np.uint32(0)
         for at in range(len(stretch)):
             entry = table[twice[at]]
@@ -81,8 +85,9 @@ def _count_wins(values: Floats, weights: Floats, ascending: Floats) -> tuple[flo
             count = np.uint32(count + (entry & one))
         _search(stretch, unsettled[:count], distinct, at_least, part_stops, twice)
         for at in range(len(stretch)):
-            doubled += int(twice[at])
-            weighted += np.float64(stretch_weights[at]) * twice[at]
+            answer = np.uint32(twice[at] + twice_corner * (counted[at] & (stretch[at] == corner)))
+            doubled += int(answer)
+            weighted += np.float64(stretch_weights[at]) * answer
     return doubled / 2, weighted / 2
 
 
@@ -127,7 +132,7 @@ def _rank_table(ascending: Floats) -> tuple[_Counts, Floats, _Counts, _Counts]:
     """Return the table, the distinct values, how many reach each, and for a part's first where that ends.
 
     An even entry is twice the number of values above its part. An odd one is 2 i + 1, where distinct value i
-    is the part's first.
+    is the part's first. One more entry follows: 0, for the values that need no answer.
     """
     distinct = np.empty(len(ascending) + 1, np.float32)
     at_least = np.empty(len(distinct), np.uint32)
@@ -156,4 +161,4 @@ def _rank_table(ascending: Floats) -> tuple[_Counts, Floats, _Counts, _Counts]:
         first = np.uint64(at) if is_first else first
         table[part], part_stops[first], unset = 2 * int(first) + 1, at + 1, part + np.uint64(1)
     table[unset:] = 0
-    return table[:parts], distinct, at_least, part_stops
+    return table[: parts + 1], distinct, at_least, part_stops
