@@ -10,20 +10,23 @@ from saliency_ros.ros.launching import (
     executable,
     node_parameters,
     node_remappings,
+    parameter_names,
     pass_on_failure,
     refuse_misspelt,
 )
 from saliency_ros.ros.transport import large_image_environment
 
+DEFAULTS = Path(__file__).parent.parent / "config" / "saliency.yaml"
+PARAMETERS = parameter_names(DEFAULTS)
 ARGUMENTS = {
     "image": ("", "The camera's topic. Default: image."),
     "detections": ("", "The detector's topic. Default: detections."),
     "instances": ("", "The topic of label images. Default: instances."),
     "camera_info": ("", "The calibration's topic. Default: beside the image."),
-    "image_transport": ("", "raw or compressed. Default: as in params_file."),
-    "models": ("", "Names with commas between them. Default: as in params_file."),
-    "params_file": (str(Path(__file__).parent.parent / "config" / "saliency.yaml"), "The parameters."),
+    "params_file": (str(DEFAULTS), "The parameters."),
     "namespace": ("", "One for each camera."),
+    **dict.fromkeys(PARAMETERS, ("", "The node's parameter. Default: as in params_file.")),
+    "models": ("", "Names with commas between them. Default: as in params_file."),
 }
 
 
@@ -40,7 +43,7 @@ def start(context):
         arguments=arguments,
         exec_name="saliency_node",
         namespace=given["namespace"] or None,
-        parameters=node_parameters(given),
+        parameters=node_parameters(given, PARAMETERS),
         remappings=node_remappings(given),
         output="screen",
         on_exit=on_exit,

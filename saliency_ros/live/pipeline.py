@@ -166,7 +166,10 @@ class Pipeline:
             level, message = Level.WARN, self._errors["objects"]
         elif period.recent["unmatched"]:
             level = Level.WARN
-            message = "no kept image has the objects' stamp; see stamp_tolerance_ms and history_frames"
+            message = (
+                "no kept image has the objects' stamp; see stamp_tolerance_ms and history_frames, "
+                "and give their publisher large_images.xml if it also sends the images"
+            )
         else:
-            level, message = Level.OK, "receiving" if period.recent["messages"] else "none received"
+            level, message = Level.OK, "receiving" if period.recent["messages"] else "none at present"
         return Status("objects", level, message, period.values("messages", "unmatched", "malformed"))

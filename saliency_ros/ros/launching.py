@@ -13,12 +13,14 @@ from saliency_ros.errors import NodeError, SettingError
 from saliency_ros.models.registry import model_names, split_names
 from saliency_ros.models.selection import BASE
 from saliency_ros.paths import user_path
-from saliency_ros.settings import settings_of
+from saliency_ros.settings import Setting, settings_of
 from saliency_ros.sources.options import InputOptions
 
 _MODULES = {"saliency": "saliency_ros", "saliency_node": "saliency_ros.cli.saliency_node"}
 INPUT_ARGUMENTS = {name: ("", setting.meaning) for name, setting in settings_of(InputOptions).items()}
 _REPLAY_FLAGS = ("out", "models", "protocol", *INPUT_ARGUMENTS)
+_SWITCH = Setting(False, "")
+_SIM_TIME = "use_sim_time"
 
 
 def refuse_misspelt(arguments: Iterable[str], known: Sequence[str]) -> None:
@@ -55,15 +57,18 @@ def replay_command(arguments: Mapping[str, str]) -> list[str]:
         f"--{name.replace('_', '-')}={arguments[name]}" for name in _REPLAY_FLAGS if arguments.get(name)
     ]
     options += [f"--set={name}={value}" for name, value in _model_settings(arguments).items()]
-    overwrite = arguments.get("overwrite", "false").lower()
-    if overwrite not in ("true", "false"):
-        raise SettingError(f"overwrite must be true or false, not {overwrite!r}")
-    flags = ["--overwrite"] if overwrite == "true" else []
+    flags = ["--overwrite"] if _SWITCH.parse("overwrite", arguments.get("overwrite", "false")) else []
     given = ["--", arguments["input"]] if arguments.get("input") else []
     return [*executable("saliency"), "replay", *options, *flags, *given]
 
 
-def node_parameters(arguments: Mapping[str, str]) -> list[str | dict[str, object]]:
+def parameter_names(defaults: Path) -> list[str]:
+    """Read the node's parameters from the shipped file: `ros2`'s Python may lack what the node imports."""
+    names = yaml.safe_load(defaults.read_bytes())["/**"]["ros__parameters"]
+    return [*(name for name in names if "." not in name), _SIM_TIME]
+
+
+def node_parameters(arguments: Mapping[str, str], names: Iterable[str]) -> list[str | dict[str, object]]:
     """Return the parameter file of saliency.launch.py, and after it the arguments that override it."""
     file = user_path(arguments["params_file"])
     if not file.is_file():  # launch_ros would only warn, and run with other settings
@@ -72,11 +77,11 @@ def node_parameters(arguments: Mapping[str, str]) -> list[str | dict[str, object
     sections = list(_sections(yaml.safe_load(file.read_bytes()), ""))
     if not any(fnmatch.fnmatch(node, section.replace("**/", "*")) for section in sections):
         raise SettingError(f"{file} has no ros__parameters for {node}; put them under `/**:`")
-    overrides: dict[str, object] = {**_model_settings(arguments)}
-    if names := split_names(arguments.get("models", "")):
-        overrides["models"] = names
-    if arguments.get("image_transport"):
-        overrides["image_transport"] = arguments["image_transport"]
+    # The node reads its own parameters from text, but rclpy does not.
+    overrides: dict[str, object] = {name: arguments[name] for name in names if arguments.get(name)}
+    if _SIM_TIME in overrides:
+        overrides[_SIM_TIME] = _SWITCH.parse(_SIM_TIME, overrides[_SIM_TIME])
+    overrides |= _model_settings(arguments)
     return [str(file), overrides] if overrides else [str(file)]
 
 

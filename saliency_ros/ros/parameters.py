@@ -86,7 +86,7 @@ class Parameters:
 
 
 def _resembles(name: str, known: list[str]) -> bool:
-    return bool(difflib.get_close_matches(name, known, cutoff=0.85))
+    return bool(difflib.get_close_matches(name, known, cutoff=0.82))  # modles, but not mode
 
 
 def _describe(configuration: Configuration) -> Iterator[tuple[str, Any, ParameterDescriptor]]:
@@ -99,6 +99,9 @@ def _describe(configuration: Configuration) -> Iterator[tuple[str, Any, Paramete
     for name, value in asdict(configuration.settings).items():
         yield name, value, _descriptor(settings_of(NodeSettings)[name], read_only=name in READ_ONLY)
     for choice in (part for chosen in configuration.models for part in chosen.with_parts()):
+        if choice.base != choice.name:  # or a dump of the parameters could not start the node again
+            about = ParameterDescriptor(description="The model that this one re-tunes.", read_only=True)
+            yield f"{choice.name}.{BASE}", choice.base, about
         for name, setting in model_settings(choice.base).items():
             value = choice.settings.get(name, setting.default)
             yield f"{choice.name}.{name}", value, _descriptor(setting, read_only=False)

@@ -7,7 +7,8 @@ import pytest
 import yaml
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState, GetState
-from rcl_interfaces.srv import DescribeParameters
+from rcl_interfaces.srv import DescribeParameters, GetParameters, ListParameters
+from rclpy.parameter import parameter_value_to_python
 from rclpy.utilities import get_rmw_implementation_identifier
 from support.inputs import noise
 
@@ -71,6 +72,7 @@ def test_parameters_are_described_and_bad_values_refused_with_a_reason(peer):
         ({"map_encodng": "32FC1"}, "valid settings: map_encoding"),
         ({"models": ["road"], "road.weights": "nope.json"}, "nope.json"),
         ({"sr.size_px": 0}, "sr.size_px must be"),
+        ({"modles": ["sr"]}, "unknown setting 'modles'"),
     ],
 )
 def test_a_bad_parameter_ends_the_start_with_one_line(peer, parameters, cause):
@@ -79,6 +81,14 @@ def test_a_bad_parameter_ends_the_start_with_one_line(peer, parameters, cause):
     # Cyclone DDS remarks on the loopback interface.
     (line,) = (line for line in node.log.splitlines() if "multicast" not in line)
     assert cause in line
+
+
+def test_the_declared_parameters_suffice_to_make_a_retuned_model_again(peer):
+    peer.start(**{"models": ["fine"], "fine.base": "sr", "fine.size_px": 128})
+    names = [name for name in peer.call(ListParameters, "list_parameters").result.names if "fine." in name]
+    values = map(parameter_value_to_python, peer.call(GetParameters, "get_parameters", names=names).values)
+    (again,) = Configuration.from_parameters(dict(zip(names, values, strict=True), models=["fine"])).models
+    assert (again.base, again.settings["size_px"]) == ("sr", 128)
 
 
 def test_lifecycle(peer):

@@ -1,6 +1,8 @@
 import os
 import signal
 import sqlite3
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +13,13 @@ from support.drives import COMPOSED, write_drive
 from support.inputs import read_rgb, write_coco, write_video
 
 from saliency_ros.errors import NodeError, SettingError
+from saliency_ros.live.settings import LISTS, Configuration, NodeSettings
 from saliency_ros.messages.images import decode_rgb
 from saliency_ros.ros import launching, transport
 from saliency_ros.ros.kit import KIT
+from saliency_ros.settings import settings_of
+
+DEFAULTS = Path(__file__).parents[2] / "config" / "saliency.yaml"
 
 
 def test_the_whole_study_through_the_node_gives_the_rows_of_evaluate(kitti, printed_study, tmp_path):
@@ -79,23 +85,42 @@ def test_launch_arguments(tmp_path):
     ]
     file = tmp_path / "p.yaml"
     with pytest.raises(SettingError, match="does not exist"):
-        launching.node_parameters({"params_file": str(file)})
+        node_parameters({"params_file": str(file)})
     file.write_text("saliency: {ros__parameters: {}}")
     with pytest.raises(SettingError, match="no ros__parameters for /front/saliency"):
-        launching.node_parameters({"params_file": str(file), "namespace": "front"})
+        node_parameters({"params_file": str(file), "namespace": "front"})
     file.write_text("/**/saliency: {ros__parameters: {}}")
-    assert launching.node_parameters({"params_file": str(file), "namespace": "/a/b"}) == [str(file)]
+    assert node_parameters({"params_file": str(file), "namespace": "/a/b"}) == [str(file)]
     assert "--label-topic=none" in launching.replay_command({"label_topic": "none", "use_sim_time": "true"})
     with pytest.raises(SettingError, match="did you mean input"):
         launching.replay_command({"inptu": "kitti"})
-    assert launching.node_parameters({"params_file": str(file), "models": ""}) == [str(file)]
-    assert launching.node_parameters({"params_file": str(file), "models": "[sr, bms]"})[1] == {
-        "models": ["sr", "bms"]
-    }
+    assert node_parameters({"params_file": str(file), "models": ""}) == [str(file)]
     assert launching.node_remappings({"image": "/cam", "detections": ""}) == [("image", "/cam")]
     launching.pass_on_failure("node", -2, is_shutting_down=True)
     with pytest.raises(NodeError, match="status 1"):
         launching.pass_on_failure("node", 1, is_shutting_down=False)
+
+
+def node_parameters(arguments):
+    return launching.node_parameters(arguments, launching.parameter_names(DEFAULTS))
+
+
+def test_every_parameter_of_the_node_is_a_launch_argument():
+    assert set(launching.parameter_names(DEFAULTS)) == {*LISTS, *settings_of(NodeSettings), "use_sim_time"}
+    given = {"models": "[sr, bms]", "thresholds": "0.2,0.6", "autostart": "False", "region_budget": "0.2"}
+    _, overrides = node_parameters({**given, "params_file": str(DEFAULTS), "use_sim_time": "True"})
+    assert overrides.pop("use_sim_time") is True
+    read = Configuration.from_parameters(overrides)
+    assert ([model.name for model in read.models], read.thresholds) == (["sr", "bms"], (0.2, 0.6))
+    assert read.settings == NodeSettings(autostart=False, region_budget=0.2)
+    with pytest.raises(SettingError, match="use_sim_time must be true or false"):
+        node_parameters({"params_file": str(DEFAULTS), "use_sim_time": "maybe"})
+
+
+def test_launch_files_need_none_of_the_libraries_that_only_the_environment_has():
+    code = "import sys, saliency_ros.ros.launching, saliency_ros.ros.transport; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"cv2", "numba", "PIL", "pandas", "scipy", "rosbags"} & set(loaded)
 
 
 def test_launch_files_pass_on_the_settings_of_models(tmp_path):
@@ -105,7 +130,7 @@ def test_launch_files_pass_on_the_settings_of_models(tmp_path):
         f"--set={name}={value}" for name, value in own.items()
     ]
     (tmp_path / "p.yaml").write_text("/**: {ros__parameters: {}}")
-    assert launching.node_parameters({**given, "params_file": str(tmp_path / "p.yaml")})[1] == own
+    assert node_parameters({**given, "params_file": str(tmp_path / "p.yaml")})[1] == own
 
 
 def test_the_users_own_dds_profile_is_left_alone():

@@ -25,6 +25,8 @@ from saliency_ros.frame import Box, Detection
 from saliency_ros.messages.calibration import encode_camera
 from saliency_ros.messages.detections import encode_detections
 from saliency_ros.messages.images import encode_image
+from saliency_ros.messages.kit import STRING
+from saliency_ros.sources.bags.layout import FRAME_INFO_TOPIC, IMAGE_TOPIC, TRAITS, FrameInfo
 from saliency_ros.sources.bags.writer import write_bag
 from saliency_ros.sources.options import InputOptions
 from saliency_ros.sources.recognise import open_source
@@ -260,6 +262,20 @@ def test_damaged_records_of_a_converted_bag_cost_their_frames_and_no_other_bag(s
     assert source.info.partial
     assert "Left out: converted" in source.info.notes[-1]
     assert_holds_pictures(source, 2)
+
+
+@pytest.mark.parametrize("files", [1, 2])
+def test_a_recording_of_a_converted_bags_playback_is_read_like_any_other(tmp_path, files):
+    record = KIT.types[STRING](data=FrameInfo("drive", "frame", dict.fromkeys(TRAITS, False)).to_json())
+    (tmp_path / "again").mkdir()
+    for part in range(files):
+        images = camera(6 // files, IMAGE_TOPIC, first=3 * part)
+        records = [(FRAME_INFO_TOPIC, logged_ns - 700, record) for _, logged_ns, _ in images]
+        written = write_ros2(tmp_path / f"part_{part}", images + records) / f"part_{part}.db3"
+        written.rename(tmp_path / "again" / written.name)
+    source = open_source(str(tmp_path / "again"), InputOptions())
+    assert_holds_pictures(source, 6)
+    assert len({entry.sequence for entry in source.entries()}) == 1
 
 
 def test_dark_frames_of_a_12_bit_recording_keep_its_depth(tmp_path):

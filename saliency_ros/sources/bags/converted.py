@@ -5,6 +5,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from saliency_ros.attention.layers import with_mask
 from saliency_ros.errors import FrameError, InputError
 from saliency_ros.frame import Box, Detection, Frame, LabelImage, Labels
@@ -15,6 +17,15 @@ from saliency_ros.messages.kit import Message, stamp_of
 from saliency_ros.sources.bags import layout
 from saliency_ros.sources.bags.recording import Recording
 from saliency_ros.sources.base import Annotated, Entry
+
+
+def is_converted(recording: Recording) -> bool:
+    """Tell a bag of `convert` from a recording of its playback, which has its topics but other log times."""
+    records, images = (recording.topics.get(name) for name in (layout.FRAME_INFO_TOPIC, layout.IMAGE_TOPIC))
+    if records is None or images is None:
+        return records is not None
+    has_record = np.isin(images.log_times_ns, records.log_times_ns)
+    return bool(has_record.any() if recording.faults else has_record.all())
 
 
 class ConvertedBag:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from saliency_ros.errors import ChoiceError, InputError
 from saliency_ros.sources.bags import layout
-from saliency_ros.sources.bags.converted import ConvertedBag
+from saliency_ros.sources.bags.converted import ConvertedBag, is_converted
 from saliency_ros.sources.bags.foreign import ForeignBag
 from saliency_ros.sources.bags.recording import Recording
 from saliency_ros.sources.base import Entry, Source, SourceInfo, fingerprint_files
@@ -83,13 +83,13 @@ def _open(
     if fingerprint_files(files) != fingerprint:
         raise InputError(f"{files[0]} is missing, or has changed since the run began")
     recording = Recording(files)
-    is_converted = layout.FRAME_INFO_TOPIC in recording.topics  # which is never split
+    converted = is_converted(recording)  # which is never split
     as_converted = (
-        is_converted
+        converted
         and options.topic in ("", layout.IMAGE_TOPIC)
         and options.label_topic in ("", layout.INSTANCES_TOPIC, layout.DETECTIONS_TOPIC)
     )
-    if len(files) > 1 and (is_converted or not recording.is_one_recording):
+    if len(files) > 1 and (converted or not recording.is_one_recording):
         raise _NotOneBagError
     try:
         bag = ConvertedBag(name, recording) if as_converted else ForeignBag(name, recording, options)
