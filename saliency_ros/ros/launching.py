@@ -19,6 +19,9 @@ from saliency_ros.sources.options import InputOptions
 _MODULES = {"saliency": "saliency_ros", "saliency_node": "saliency_ros.cli.saliency_node"}
 INPUT_ARGUMENTS = {name: ("", setting.meaning) for name, setting in settings_of(InputOptions).items()}
 _REPLAY_FLAGS = ("out", "models", "protocol", *INPUT_ARGUMENTS)
+# Of two values for one parameter, ROS keeps a number over a text whatever their order. Arguments are text, so
+# they reach the node under names of their own.
+FROM_LAUNCH = "from_launch."
 _SWITCH = Setting(False, "")
 _SIM_TIME = "use_sim_time"
 
@@ -77,11 +80,11 @@ def node_parameters(arguments: Mapping[str, str], names: Iterable[str]) -> list[
     sections = list(_sections(yaml.safe_load(file.read_bytes()), ""))
     if not any(fnmatch.fnmatch(node, section.replace("**/", "*")) for section in sections):
         raise SettingError(f"{file} has no ros__parameters for {node}; put them under `/**:`")
-    # The node reads its own parameters from text, but rclpy does not.
-    overrides: dict[str, object] = {name: arguments[name] for name in names if arguments.get(name)}
-    if _SIM_TIME in overrides:
-        overrides[_SIM_TIME] = _SWITCH.parse(_SIM_TIME, overrides[_SIM_TIME])
-    overrides |= _model_settings(arguments)
+    texts = {name: arguments[name] for name in names if arguments.get(name)} | _model_settings(arguments)
+    overrides: dict[str, object] = {}
+    if _SIM_TIME in texts:  # rclpy reads this one
+        overrides[_SIM_TIME] = _SWITCH.parse(_SIM_TIME, texts.pop(_SIM_TIME))
+    overrides |= {FROM_LAUNCH + name: text for name, text in texts.items()}
     return [str(file), overrides] if overrides else [str(file)]
 
 

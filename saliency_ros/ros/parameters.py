@@ -13,6 +13,7 @@ from saliency_ros.errors import SaliencyError
 from saliency_ros.live.settings import LISTS, READ_ONLY, Configuration, NodeSettings
 from saliency_ros.models.registry import model_names, model_settings
 from saliency_ros.models.selection import BASE
+from saliency_ros.ros.launching import FROM_LAUNCH
 from saliency_ros.settings import Setting, settings_of
 
 _OF_ROS = ("use_sim_time", "start_type_description_service", "qos_overrides.")
@@ -36,13 +37,15 @@ class Parameters:
         node.add_on_set_parameters_callback(self._check)
 
     def _take_overrides(self) -> dict[str, object]:
-        given = {name: given.value for name, given in self._node.get_parameters_by_prefix("").items()}
+        given = {}
+        parameters = self._node.get_parameters_by_prefix("")
+        for name in sorted(parameters, key=lambda name: name.startswith(FROM_LAUNCH)):
+            if not name.startswith(_OF_ROS):
+                given[name.removeprefix(FROM_LAUNCH)] = parameters[name].value
+                self._node.undeclare_parameter(name)
         own = [*LISTS, *settings_of(NodeSettings)]
         values = {}
         for name, value in given.items():
-            if name.startswith(_OF_ROS):
-                continue
-            self._node.undeclare_parameter(name)
             model = name.partition(".")[0]
             is_model = "." in name and (f"{model}.{BASE}" in given or model in model_names())
             # A near miss is refused as a typing error. The rest may come from a file that nodes share.

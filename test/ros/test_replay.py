@@ -7,13 +7,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
+from rcl_interfaces.srv import GetParameters
+from rclpy.parameter import parameter_value_to_python
 from rclpy.serialization import deserialize_message
 from support.commands import assert_same_rows, refusal, saliency, start_saliency, wait_until
 from support.drives import COMPOSED, write_drive
 from support.inputs import read_rgb, write_coco, write_video
 
 from saliency_ros.errors import NodeError, SettingError
-from saliency_ros.live.settings import LISTS, Configuration, NodeSettings
+from saliency_ros.live.settings import LISTS, NodeSettings
 from saliency_ros.messages.images import decode_rgb
 from saliency_ros.ros import launching, transport
 from saliency_ros.ros.kit import KIT
@@ -107,14 +110,16 @@ def node_parameters(arguments):
 
 def test_every_parameter_of_the_node_is_a_launch_argument():
     assert set(launching.parameter_names(DEFAULTS)) == {*LISTS, *settings_of(NodeSettings), "use_sim_time"}
-    given = {"models": "[sr, bms]", "thresholds": "0.2,0.6", "autostart": "False", "region_budget": "0.2"}
-    _, overrides = node_parameters({**given, "params_file": str(DEFAULTS), "use_sim_time": "True"})
-    assert overrides.pop("use_sim_time") is True
-    read = Configuration.from_parameters(overrides)
-    assert ([model.name for model in read.models], read.thresholds) == (["sr", "bms"], (0.2, 0.6))
-    assert read.settings == NodeSettings(autostart=False, region_budget=0.2)
     with pytest.raises(SettingError, match="use_sim_time must be true or false"):
         node_parameters({"params_file": str(DEFAULTS), "use_sim_time": "maybe"})
+
+
+def test_launch_arguments_win_over_the_parameter_file(peer):
+    given = {"models": "[sr]", "thresholds": "0.2,0.6", "autostart": "False", "region_budget": "0.2"}
+    file, overrides = node_parameters({**given, "params_file": str(DEFAULTS), "use_sim_time": "True"})
+    peer.start(**yaml.safe_load(Path(file).read_text())["/**"]["ros__parameters"] | overrides)
+    values = peer.call(GetParameters, "get_parameters", names=[*given, "use_sim_time"]).values
+    assert list(map(parameter_value_to_python, values)) == [["sr"], [0.2, 0.6], False, 0.2, True]
 
 
 def test_launch_files_need_none_of_the_libraries_that_only_the_environment_has():
@@ -130,7 +135,9 @@ def test_launch_files_pass_on_the_settings_of_models(tmp_path):
         f"--set={name}={value}" for name, value in own.items()
     ]
     (tmp_path / "p.yaml").write_text("/**: {ros__parameters: {}}")
-    assert node_parameters({**given, "params_file": str(tmp_path / "p.yaml")})[1] == own
+    assert node_parameters({**given, "params_file": str(tmp_path / "p.yaml")})[1] == {
+        launching.FROM_LAUNCH + name: value for name, value in own.items()
+    }
 
 
 def test_the_users_own_dds_profile_is_left_alone():
