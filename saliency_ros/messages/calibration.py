@@ -1,18 +1,22 @@
 """sensor_msgs/CameraInfo to a Camera and back."""
 
+import re
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from saliency_ros.arrays import Shape
 from saliency_ros.camera import Camera
 from saliency_ros.messages.kit import CAMERA_INFO, Message, MessageKit
 
 _NO_REGION = {"x_offset": 0, "y_offset": 0, "height": 0, "width": 0, "do_rectify": False}
+_RECTIFIED_TOPIC = re.compile("(?<![a-z])(rect|undist)", re.IGNORECASE)
+_MAX_RECTIFYING_SHIFT = 0.04  # of the width; KITTI's crop moves the principal point by 0.07
 
 
-def decode_camera(message: Message) -> Camera | None:
-    """Return the intrinsics of the published picture, or None for an uncalibrated camera."""
+def decode_camera(message: Message, shape: Shape | None = None, *, image_topic: str = "") -> Camera | None:
+    """Return the intrinsics of the pictures of this size on `image_topic`, or None without a calibration."""
     names = ("height", "width", "distortion_model", "binning_x", "binning_y")
     recorded = {name: getattr(message, name) for name in names}
     recorded["roi"] = {name: getattr(message.roi, name) for name in _NO_REGION}
@@ -20,12 +24,36 @@ def decode_camera(message: Message) -> Camera | None:
         recorded[name] = np.array(
             getattr(message, name if hasattr(message, name) else name.upper()), np.float64
         )
-    fx, _, cx, _, fy, cy, *_ = recorded["k"].tolist()
-    if not (fx > 0 and fy > 0 and np.isfinite(recorded["k"]).all()):
+    raw, rectified = _pinhole(recorded["k"].reshape(3, 3)), _pinhole(recorded["p"].reshape(3, 4))
+    if raw is None:
         return None
-    binning_x, binning_y = message.binning_x or 1, message.binning_y or 1
-    cx, cy = cx - message.roi.x_offset, cy - message.roi.y_offset
-    return Camera(fx / binning_x, fy / binning_y, cx / binning_x, cy / binning_y, recorded)
+    if rectified and _RECTIFIED_TOPIC.search(image_topic):
+        # Only the topic's name says so, and a bag from `convert` names it otherwise.
+        return _in_picture(rectified, message, shape, recorded=None)
+    is_rectified = rectified and (not recorded["d"].any() or _is_cropped(raw, rectified, message.width))
+    return _in_picture(rectified if rectified and is_rectified else raw, message, shape, recorded)
+
+
+def _pinhole(matrix: NDArray[np.float64]) -> Camera | None:
+    (fx, _, cx), (_, fy, cy) = matrix[:2, :3].tolist()
+    return Camera(fx, fy, cx, cy) if fx > 0 and fy > 0 and np.isfinite(matrix).all() else None
+
+
+def _is_cropped(raw: Camera, rectified: Camera, width: int) -> bool:
+    """Whether the stated width is that of P's frames and not K's, as kitti2bag publishes on `image_raw`."""
+    return abs(raw.cx - width / 2) - abs(rectified.cx - width / 2) > _MAX_RECTIFYING_SHIFT * width > 0
+
+
+def _in_picture(
+    sensor: Camera, message: Message, shape: Shape | None, recorded: dict[str, Any] | None
+) -> Camera:
+    """The picture shows the region of interest, or else the whole sensor, binned or resized to `shape`."""
+    region = message.roi
+    height, width = region.height or message.height, region.width or message.width
+    scale_x = shape[1] / width if shape and width else 1 / (message.binning_x or 1)
+    scale_y = shape[0] / height if shape and height else 1 / (message.binning_y or 1)
+    cx, cy = sensor.cx - region.x_offset, sensor.cy - region.y_offset
+    return Camera(sensor.fx * scale_x, sensor.fy * scale_y, cx * scale_x, cy * scale_y, recorded)
 
 
 def encode_camera(kit: MessageKit, header: Message, camera: Camera | None, shape: Shape) -> Message:

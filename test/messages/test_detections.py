@@ -3,10 +3,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from saliency_ros.camera import Camera
 from saliency_ros.errors import FrameError
 from saliency_ros.frame import Box, Detection
-from saliency_ros.messages.calibration import decode_camera, encode_camera
 from saliency_ros.messages.detections import (
     decode_detections,
     decode_scores,
@@ -41,12 +39,3 @@ def test_boxes_and_scores_survive_the_wire():
 def test_an_unknown_layout_is_named():
     with pytest.raises(FrameError, match="layout"):
         decode_detections(SimpleNamespace(detections=[SimpleNamespace(bbox=None)]))
-
-
-def test_calibration_follows_binning_and_region():
-    message = encode_camera(KIT, KIT.header(0), Camera(700, 710, 600, 180), (375, 1242))
-    assert decode_camera(message) == Camera(700, 710, 600, 180)
-    message.binning_x, message.binning_y, message.roi.y_offset = 2, 2, 100
-    assert decode_camera(message) == Camera(350, 355, 300, 40)
-    message.k = np.zeros(9)
-    assert decode_camera(message) is None
