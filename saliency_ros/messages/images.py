@@ -60,14 +60,8 @@ _YUV_TO_RGB_AFFINE = np.column_stack([_YUV_TO_RGB, -_YUV_TO_RGB @ [16, 128, 128]
 def decode_rgb(message: Message, depth: BitDepth = OWN_DEPTH, colour_order: str = "unknown") -> Rgb:
     """Return a camera's Image or CompressedImage as 8-bit RGB, which may share the message's memory."""
     if hasattr(message, "format"):
-        return _decode_compressed(message, depth)
-    encoding = message.encoding
-    if generic := re.fullmatch(r"(8|16)UC([34])", encoding):
-        if colour_order == "unknown":
-            raise FrameError(
-                f"encoding {encoding} does not tell the colour order; set colour_order (--colour-order)"
-            )
-        encoding = colour_order + "a" * (generic[2] == "4") + generic[1]
+        return _decode_compressed(message, depth, colour_order)
+    encoding = _with_colour_order(message.encoding, colour_order)
     if encoding in _PACKED:
         return _packed_to_rgb(decode_samples(message, encoding), encoding, depth)
     if encoding in CAMERA_ENCODINGS:
@@ -122,6 +116,16 @@ def encode_map(kit: MessageKit, header: Message, saliency: Map, encoding: str) -
     return encode_image(kit, header, samples, encoding)
 
 
+def _with_colour_order(encoding: str, colour_order: str) -> str:
+    """Return an encoding such as 8UC3 as the colour encoding that it stands for, and any other as it is."""
+    generic = re.fullmatch(r"(8|16)UC([34])", encoding)
+    if generic and colour_order == "unknown":
+        raise FrameError(
+            f"encoding {encoding} does not tell the colour order; set colour_order (--colour-order)"
+        )
+    return colour_order + "a" * (generic[2] == "4") + generic[1] if generic else encoding
+
+
 def _size(message: Message) -> tuple[int, int]:
     height, width = int(message.height), int(message.width)
     check_frame_size(height, width)
@@ -168,7 +172,7 @@ def _decode_planar(message: Message) -> Rgb:
     return np.asarray(cv2.transform(yuv, _YUV_TO_RGB_AFFINE), np.uint8)
 
 
-def _decode_compressed(message: Message, depth: BitDepth) -> Rgb:
+def _decode_compressed(message: Message, depth: BitDepth, colour_order: str) -> Rgb:
     """`format` reads `<source encoding>; <codec> compressed [<stored encoding>]`, or names only a codec."""
     source, _, storage = (part.strip() for part in message.format.partition(";"))
     if "compressedDepth" in message.format or source in ("16UC1", "32FC1"):
@@ -177,7 +181,8 @@ def _decode_compressed(message: Message, depth: BitDepth) -> Rgb:
     if samples.ndim == 2 and source in _PACKED and source.startswith("bayer") and "mono" not in storage:
         return _packed_to_rgb(samples, source, depth)
     rgb = stored_to_rgb(samples, depth)
-    # As image_transport does: colour that is not marked as BGR was stored in RGB order.
-    if storage and source.startswith(("rgb", "bgr")) and "compressed bgr" not in storage:
+    # The samples have the stored encoding, or else the source's. Any other format string means BGR.
+    _, fits_pattern, stored = storage.partition("compressed")
+    if fits_pattern and _with_colour_order(stored.strip() or source, colour_order).startswith("rgb"):
         return np.ascontiguousarray(rgb[..., ::-1])
     return rgb

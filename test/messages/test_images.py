@@ -72,6 +72,8 @@ def test_sensors_that_fill_fewer_bits_use_the_whole_range(bits):
             (text, COLOUR[::-1])
             for text in ("", "png", "jpeg", "rgb8; jpeg compressed bgr8", "bgr8; png compressed bgr8")
         ),
+        *((text, COLOUR[::-1]) for text in ("bgr8; jpeg", "rgb8; jpeg", "bgr8; png compressed ")),
+        ("bgr8; png compressed rgb8", COLOUR),
         ("yuv422; jpeg compressed bgr8", COLOUR[::-1]),
         ("bayer_rggb8; jpeg compressed bgr8", COLOUR[::-1]),
         ("rgb8; jpeg compressed ", COLOUR),
@@ -82,6 +84,23 @@ def test_compressed_colour_order(description, stored):
     assert decode_rgb(compressed(np.full((4, 4, 3), stored, np.uint8), description))[1, 1].tolist() == list(
         COLOUR
     )
+
+
+@pytest.mark.parametrize("encoding", ["rgb8", "bgr8", "rgba8", "bgra8", "rgb16", "bgr16"])
+def test_a_tiff_holds_the_samples_of_its_source(encoding):
+    samples = camera_samples(np.full((4, 4, 3), COLOUR, np.uint8), encoding)
+    if samples.shape[2] == 4:
+        samples[..., 3] = 255
+    message = compressed(samples, f"{encoding}; tiff compressed ", ".tiff")
+    assert decode_rgb(message)[1, 1].tolist() == list(COLOUR)
+
+
+def test_a_compressed_8uc3_needs_its_colour_order():
+    message = compressed(np.full((4, 4, 3), COLOUR, np.uint8), "8UC3; png compressed ")
+    assert decode_rgb(message, colour_order="rgb")[1, 1].tolist() == list(COLOUR)
+    assert decode_rgb(message, colour_order="bgr")[1, 1].tolist() == list(COLOUR[::-1])
+    with pytest.raises(FrameError, match="colour_order"):
+        decode_rgb(message)
 
 
 def test_compressed_mosaic_and_grey():
