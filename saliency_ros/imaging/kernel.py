@@ -1,11 +1,11 @@
 """The one way in which hot loops are compiled."""
 
+import io
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
@@ -17,7 +17,6 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _FAST_MATH = {"contract", "reassoc", "nsz", "nnan", "ninf"}
 
 _SHARED = Path(__file__).parent
-_FILE_FAULTS = (OSError, EOFError, UnpicklingError)
 
 
 @cache
@@ -40,15 +39,54 @@ class _CacheFiles(caching.CompileResultCacheImpl):  # type: ignore[misc]
         return f"{super().filename_base}-{self._digests}"
 
 
+class _DamagedFileError(Exception):
+    """A cache file does not match its checksum."""
+
+
+class _CheckedFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
+    """Each file ends in a checksum, which pickle ignores. Damaged machine code would crash the process."""
+
+    @contextmanager
+    def _open_for_write(self, path: str) -> Iterator[io.BytesIO]:
+        content = io.BytesIO()
+        yield content
+        with super()._open_for_write(path) as file:
+            file.write(content.getvalue() + _checksum(content.getvalue()))
+
+    def _load_index(self) -> Any:
+        self._check(self._index_path)
+        return super()._load_index()
+
+    def _load_data(self, name: str) -> Any:
+        self._check(self._data_path(name))
+        return super()._load_data(name)
+
+    @staticmethod
+    def _check(path: str) -> None:
+        with suppress(FileNotFoundError):
+            content = Path(path).read_bytes()
+            if _checksum(content[:-4]) != content[-4:]:
+                raise _DamagedFileError
+
+
+def _checksum(content: bytes) -> bytes:
+    return zlib.crc32(content, 1).to_bytes(4, "little")  # from 1, or four zero bytes would be a valid file
+
+
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     """A file that cannot be read or written costs a compilation, where Numba would fail the call."""
 
     _impl_class = _CacheFiles
 
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
+
     def load_overload(self, *arguments: Any) -> Any:
         try:
             return super().load_overload(*arguments)
-        except _FILE_FAULTS:
+        except (OSError, _DamagedFileError):
             with suppress(OSError):
                 self._start_afresh()
             return None
@@ -61,7 +99,7 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         self.flush()
 
     def save_overload(self, *arguments: Any) -> None:
-        with suppress(*_FILE_FAULTS):
+        with suppress(OSError, _DamagedFileError):
             super().save_overload(*arguments)
 
 

@@ -77,6 +77,17 @@ def test_a_cut_off_file_costs_one_compilation(run, tmp_path, suffix, share_left)
     assert [run(), run()] == [(1, "compiled"), (1, "cached")]
 
 
+@pytest.mark.parametrize(("suffix", "place"), [("nbi", 0.8), ("nbc", 0.05), ("nbc", 0.6)])
+def test_a_zeroed_block_costs_one_compilation(run, tmp_path, suffix, place):
+    run()
+    (path,) = tmp_path.rglob(f"caller.*.{suffix}")
+    content = bytearray(path.read_bytes())
+    block = slice(int(len(content) * place), int(len(content) * place) + 512)
+    content[block] = bytes(len(content[block]))
+    path.write_bytes(content)
+    assert [run(), run()] == [(1, "compiled"), (1, "cached")]
+
+
 def test_a_repair_on_a_full_disk_leaves_no_code_of_another_signature(run, tmp_path):
     (tmp_path / "caller.py").write_text(
         CALLER.replace("caller()", "caller(x=2)").replace("called()", "x * x")
