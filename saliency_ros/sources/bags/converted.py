@@ -73,8 +73,9 @@ class ConvertedBag:
 
     def _load(self, record: layout.FrameInfo, time_ns: int) -> Frame:
         image = self._image(record, time_ns)
-        cameras = map(decode_camera, self._messages(layout.CAMERA_INFO_TOPIC, time_ns, needed=False))
-        return Frame(decode_rgb(image), stamp_of(image), self._labels(record, time_ns), next(cameras, None))
+        rgb, calibrations = decode_rgb(image), self._messages(layout.CAMERA_INFO_TOPIC, time_ns, needed=False)
+        camera = decode_camera(calibrations[0], rgb.shape[:2]) if calibrations else None
+        return Frame(rgb, stamp_of(image), self._labels(record, time_ns), camera)
 
     def _load_labels(self, record: layout.FrameInfo, time_ns: int) -> Annotated:
         shape = image_shape(self._image(record, time_ns))

@@ -1,10 +1,10 @@
 """The frames of a bag that someone recorded."""
 
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
+from saliency_ros.arrays import Shape
 from saliency_ros.bit_depth import SurveyedDepth
 from saliency_ros.camera import Camera
 from saliency_ros.errors import ChoiceError, FrameError
@@ -13,7 +13,8 @@ from saliency_ros.labels import LABEL_CODINGS
 from saliency_ros.messages.calibration import decode_camera
 from saliency_ros.messages.detections import decode_detections
 from saliency_ros.messages.images import decode_labels, decode_rgb, image_shape
-from saliency_ros.messages.kit import DETECTIONS, stamp_of
+from saliency_ros.messages.kit import DETECTIONS
+from saliency_ros.sources.bags.pairing import Pairing, frame_stamp_ns, stamps_stand_still
 from saliency_ros.sources.bags.recording import Recording
 from saliency_ros.sources.bags.topics import calibration_of, choose_topics
 from saliency_ros.sources.base import Annotated, Entry
@@ -21,7 +22,7 @@ from saliency_ros.sources.options import AUTO, InputOptions
 
 
 class ForeignBag:
-    """Labels meet their image by stamp. An image that has none is unlabelled, and not empty."""
+    """An image without a label message is unlabelled, and not empty."""
 
     def __init__(self, name: str, recording: Recording, options: InputOptions) -> None:
         self._name, self._options = name, options
@@ -44,6 +45,14 @@ class ForeignBag:
             f"Frames from {self._images.name}"
             + (f", labels from {self._labels.name}." if self._labels else ".")
         ]
+        self._pairing = Pairing(images, self._labels, options.stamp_tolerance_ms) if self._labels else None
+        if stamps_stand_still(images):
+            self.notes.append(f"Stamps on {images.name} stand still, so times are taken from the log.")
+        if self._pairing and (self._pairing.labels_stand_still or stamps_stand_still(images)):
+            self.notes.append(
+                "Where stamps stand still, labels count for the last image logged before them, "
+                "which is wrong for a detector that is more than a frame late."
+            )
 
     def entry(self, number: int) -> Entry:
         """Return a frame."""
@@ -52,47 +61,31 @@ class ForeignBag:
         )
 
     def _load(self, number: int) -> Frame:
-        image, logged_ns = self._images.message(number), int(self._images.log_times_ns[number])
-        rgb = decode_rgb(image, self._depth, self._options.colour_order)
-        return Frame(
-            rgb,
-            stamp_of(image) or logged_ns,
-            self._match(stamp_of(image), logged_ns),
-            self._camera(logged_ns),
-        )
+        rgb = decode_rgb(self._images.message(number), self._depth, self._options.colour_order)
+        stamp_ns, camera = frame_stamp_ns(self._images, number), self._camera(number, rgb.shape[:2])
+        return Frame(rgb, stamp_ns, self._labels_of(number), camera)
 
     def _load_labels(self, number: int) -> Annotated:
-        image = self._images.message(number)
-        return self._match(stamp_of(image), int(self._images.log_times_ns[number])), image_shape(image)
+        shape = image_shape(self._images.message(number))
+        return self._labels_of(number), shape
 
-    @cached_property
-    def _by_stamp(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        assert self._labels
-        order = np.argsort(self._labels.stamps_ns, kind="stable")
-        return order, self._labels.stamps_ns[order]
-
-    def _match(self, stamp_ns: int, logged_ns: int) -> Labels | None:
-        if self._labels is None:
+    def _labels_of(self, image: int) -> Labels | None:
+        number = self._pairing.labels_of(image) if self._pairing else None
+        if self._labels is None or number is None:
             return None
-        (order, stamps_ns), tolerance_ns = self._by_stamp, round(self._options.stamp_tolerance_ms * 1e6)
-        first, stop = np.searchsorted(stamps_ns, [stamp_ns - tolerance_ns, stamp_ns + tolerance_ns + 1])
-        if first == stop:
-            return None
-        # Where stamps repeat, as when time was looped, the labels logged nearest to the image are its own.
-        near = order[first:stop]
-        best = np.lexsort(
-            (abs(self._labels.log_times_ns[near] - logged_ns), abs(stamps_ns[first:stop] - stamp_ns))
-        )[0]
-        message = self._labels.message(near[best])
+        message = self._labels.message(number)
         if self._labels.kind == DETECTIONS:
             return decode_detections(message)
         return LabelImage(decode_labels(message), LABEL_CODINGS[self._options.label_encoding])
 
-    def _camera(self, logged_ns: int) -> Camera | None:
+    def _camera(self, image: int, shape: Shape) -> Camera | None:
         if self._calibration is None:
             return None
+        logged_ns = self._images.log_times_ns[image]
         latest = int(np.searchsorted(self._calibration.log_times_ns, logged_ns, side="right")) - 1
         try:
-            return decode_camera(self._calibration.message(max(latest, 0)))
+            return decode_camera(
+                self._calibration.message(max(latest, 0)), shape, image_topic=self._images.name
+            )
         except FrameError:  # the picture is still good
             return None

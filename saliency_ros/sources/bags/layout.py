@@ -15,6 +15,8 @@ FRAME_INFO_TOPIC = "/camera/frame_info"
 BAG_FORMAT = 1
 # What the bag passes on of its input's SourceInfo.
 TRAITS = ("labelled", "consecutive", "names_repeat", "synthetic", "partial")
+# What it keeps of a Detection, beside `box` and `mask`.
+OBJECT_FIELDS = ("id", "class_name", "is_group", "distance_m", "occlusion")
 
 
 @dataclass(frozen=True)

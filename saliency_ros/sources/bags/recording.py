@@ -7,7 +7,6 @@ import tempfile
 import weakref
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -32,7 +31,7 @@ _STORAGES: dict[str, Callable[[Path], Storage]] = {
 }
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _MAX_SPLIT_GAP_NS = 60 * NS_PER_S
-NO_STAMP = -(2**62)
+_NO_STAMP, _UNREAD = -(2**62), -(2**63)
 
 
 class Topic:
@@ -45,6 +44,7 @@ class Topic:
         self._channel, self._storages = channel, storages
         self._rows = rows[np.argsort(rows[:, 1], kind="stable")]
         self.log_times_ns = np.ascontiguousarray(self._rows[:, 1])
+        self._stamps_ns = np.full(len(rows), _UNREAD)
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -65,18 +65,25 @@ class Topic:
         """Return the numbers of the messages with this log time."""
         return range(*np.searchsorted(self.log_times_ns, [time_ns, time_ns + 1]))
 
-    @cached_property
-    def stamps_ns(self) -> NDArray[np.int64]:
-        """The stamp in each message's header, which takes a pass over the topic."""
-        return np.fromiter(map(self._stamp_ns, range(len(self))), np.int64, len(self))
+    def stamp_ns(self, number: int) -> int:
+        """Return the stamp in a message's header, which is read only once."""
+        if self._stamps_ns[number] == _UNREAD:
+            self._stamps_ns[number] = self._read_stamp_ns(number)
+        return int(self._stamps_ns[number])
 
-    def _stamp_ns(self, number: int) -> int:
+    def stamps_ns(self, numbers: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return the stamps of several messages."""
+        for number in numbers[self._stamps_ns[numbers] == _UNREAD]:
+            self.stamp_ns(number)
+        return self._stamps_ns[numbers]
+
+    def _read_stamp_ns(self, number: int) -> int:
         try:
             data = self._data(number)
             # Four bytes precede the stamp: a counter in ROS 1, and the byte order in ROS 2.
             sec, nanosec = struct.unpack_from("<iI" if self._channel.is_ros1 or data[1] else ">iI", data, 4)
         except (FrameError, IndexError, struct.error):
-            return NO_STAMP
+            return _NO_STAMP
         return int(sec * NS_PER_S + nanosec)
 
     def _data(self, number: int) -> bytes | memoryview:

@@ -56,15 +56,17 @@ class Bags(Source):
             raise errors[0]
         traits.append({"partial": bool(errors), "names_repeat": len(self._keys) > 1})
         notes += [f"Left out: {error}." for error in errors]
+        self.files = [file for files in bags.values() for file in files]
         merged = {name: any(own.get(name) for own in traits) for name in layout.TRAITS}
         self.info = SourceInfo(
             "bag" if len(self._keys) == 1 else f"{len(self._keys)} bags",
             str(root),
             self._starts[-1],
-            fingerprint_files(file for files in bags.values() for file in files),
+            fingerprint_files(self.files),
             notes=list(dict.fromkeys(notes)),
             **merged | {"consecutive": all(own.get("consecutive", True) for own in traits)},
         )
+        self.files += [folder / "metadata.yaml" for folder in {file.parent for file in self.files}]
 
     def select(self, indices: Iterable[int]) -> Iterator[Entry]:
         for index in indices:

@@ -132,7 +132,11 @@ def _describe_labels(record: layout.FrameInfo, frame: Frame) -> layout.FrameInfo
         return dataclasses.replace(record, label_encoding=coding.name, classes=classes)
     if frame.labels is None:
         return record
-    objects = [vars(d) | {"box": dataclasses.astuple(d.box), "mask": bool(d.mask)} for d in frame.labels]
+    objects = [
+        {name: getattr(d, name) for name in layout.OBJECT_FIELDS}
+        | {"box": dataclasses.astuple(d.box), "mask": bool(d.mask)}
+        for d in frame.labels
+    ]
     return dataclasses.replace(record, objects=objects)
 
 
