@@ -68,6 +68,7 @@ class Source(ABC):
     """An input whose frames are numbered from 0, and can be read any number of times."""
 
     info: SourceInfo
+    files: Sequence[Path] = ()  # all that it reads; a label file may be listed though it is absent
     classes: Sequence[str] | None = None  # all that the labels may name, where that is known beforehand
     default_classes: Sequence[str] | None = None  # the targets among them, if not all
     classes_met: AbstractSet[str] = frozenset()  # in the labels read so far, where they are narrowed

@@ -68,12 +68,12 @@ class Folder(Source):
         ]
         if fps and stills[0].stamp_ns is None:
             notes = [*notes, f"The frames have no times of their own, and are stamped at {fps:g} Hz."]
-        files = dict.fromkeys(file for still in stills for file in (still.picture, *still.files))
+        self.files = list(dict.fromkeys(file for still in stills for file in (still.picture, *still.files)))
         self.info = SourceInfo(
             kind,
             str(root),
             len(stills),
-            base.fingerprint_files(files),
+            base.fingerprint_files(self.files),
             labelled=any(still.read_labels for still in stills),
             consecutive=bool(fps),
             names_repeat=len(set(self._names)) < len(stills),

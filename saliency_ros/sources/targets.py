@@ -43,6 +43,7 @@ class _Narrowed(Source):
     def __init__(self, source: Source, is_target: Callable[[str], bool]) -> None:
         self._source, self._matches = source, is_target
         self.classes_met: set[str] = set()
+        self.files = source.files
         self.info, self.is_bag, self.is_portable = source.info, source.is_bag, source.is_portable
 
     def select(self, indices: Iterable[int]) -> Iterator[Entry]:

@@ -54,7 +54,8 @@ class _Video(Source):
             raise InputError(f"{path} holds no frame")
         is_cut_off = count < promised * (1 if path.suffix.lower() in _COUNTING else _ESTIMATE_SLACK)
         notes = [f"{path.name} is cut off after {count} of {promised:.0f} frames."] if is_cut_off else []
-        fingerprint = fingerprint_files([path])
+        self.files = [path]
+        fingerprint = fingerprint_files(self.files)
         self.info = SourceInfo(
             "video", str(path), count, fingerprint, consecutive=True, partial=is_cut_off, notes=notes
         )
