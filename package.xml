@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>saliency_ros</name>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>Saliency maps and object scores for a vehicle's camera: a live node and an evaluator.</description>
   <maintainer email="maintainers@saliency-ros.invalid">The saliency_ros maintainers</maintainer>
   <license file="LICENSE">Apache-2.0</license>

@@ -18,11 +18,18 @@ SAMPLES = {
 }
 
 
-def test_results_of_format_1(tmp_path):
-    out = shutil.copytree(STORED / "results_1", tmp_path / "out")
-    saliency("report", out)
-    assert "Table 5" in (out / "report.html").read_text()
+@pytest.mark.parametrize("version", [1, 2])
+def test_results_of_each_format(tmp_path, version):
+    stored = STORED / f"results_{version}"
+    out = shutil.copytree(stored, tmp_path / "out")
+    said = saliency("report", out).stderr
+    page = (out / "report.html").read_text()
+    assert "Table 5" in page
     assert rows(out, "found")["n"].max() == len(rows(out, "objects"))
+    sauc = rows(out, "means").set_index(["model", "metric"]).at[("sr", "sauc"), "mean"]
+    assert sauc == pytest.approx(rows(stored)["sauc"].mean())
+    assert ["by their targets" in text for text in (said, page)] == [version == 1] * 2
+    assert all((out / file.name).read_bytes() == file.read_bytes() for file in stored.glob("*.*"))
 
 
 def test_a_bag_of_format_1(tmp_path):

@@ -10,6 +10,7 @@ from pathlib import Path
 from saliency_ros.cli.arguments import check_pair
 from saliency_ros.errors import OutputError
 from saliency_ros.evaluation import layout
+from saliency_ros.evaluation.integrity import check_rows
 from saliency_ros.evaluation.object_tables import HEADLINE_BUDGET
 from saliency_ros.evaluation.results import Results
 from saliency_ros.evaluation.summary import summarise
@@ -24,13 +25,13 @@ def report_on(folder: Path, pair: Sequence[str]) -> None:
     check_pair(pair, results.models)
 
     summary = summarise(results)
-    summary.save(results)
     write_report(results, summary, pair)
+    summary.save(results)
 
     record = results.record
     if record.skipped:
         _log.warning("frames skipped: %d; %s lists them", len(record.skipped), folder / layout.RUN)
-    if warning := results.in_sample_warning():
+    for warning in filter(None, [results.in_sample_warning(), results.sauc_warning()]):
         _log.warning("%s", warning)
     for note in summary.notes:
         print(note)
@@ -43,8 +44,9 @@ def report_on(folder: Path, pair: Sequence[str]) -> None:
 
 
 def complete_results(folder: Path) -> Results:
-    """Return the results in a folder, and refuse those of an unfinished run."""
+    """Return the results in a folder, and refuse damaged ones and those of an unfinished run."""
     results = Results(folder)
     if not results.record.complete:
         raise OutputError(f"the run in {folder} is unfinished; its command, without --overwrite, resumes it")
+    check_rows(results)
     return results

@@ -13,11 +13,12 @@ from saliency_ros.errors import NodeError, OutputError, SettingError
 from saliency_ros.evaluation import layout
 from saliency_ros.evaluation.protocols import PROTOCOLS, TEXT
 from saliency_ros.evaluation.runner import find_position, measure_remaining
-from saliency_ros.evaluation.saved_maps import SavedMaps
+from saliency_ros.evaluation.saved_maps import PLAIN, SavedMaps
 from saliency_ros.evaluation.study import Study, Threads, Workers
 from saliency_ros.evaluation.writer import ResultWriter
 from saliency_ros.models.plugin import Plugin
 from saliency_ros.models.selection import check_name, choose_models
+from saliency_ros.outputs import protect_inputs
 from saliency_ros.paths import user_path
 from saliency_ros.sources.base import Source
 from saliency_ros.sources.recognise import open_source
@@ -52,6 +53,11 @@ def plan_study(arguments: Namespace) -> tuple[Study, Source]:
             )
             source.info.notes.append(note)
     saved = [SavedMaps.open(name, user_path(folder), source.info) for name, folder in folders]
+    source.info.notes.extend(
+        f"The maps of {maps.name} are {maps.kind}: each is scaled to a peak of 1."
+        for maps in saved
+        if maps.kind != PLAIN
+    )
     protocol = PROTOCOLS[getattr(arguments, "protocol", TEXT.name)]
     return Study(arguments.command, options, models, saved, protocol), source
 
@@ -60,6 +66,7 @@ def plan_study(arguments: Namespace) -> tuple[Study, Source]:
 def results_for(study: Study, source: Source, arguments: Namespace) -> Iterator[ResultWriter]:
     """Hold the folder of results, and write the report when the block has completed them."""
     folder = arguments.out or new_path()
+    protect_inputs(study.inputs(source), [folder / name for name in layout.OWN_FILES])
     with ResultWriter(folder, study.record(source), overwrite=arguments.overwrite) as writer:
         announce(source)
         if arguments.input is None and source.info.synthetic:
@@ -89,6 +96,8 @@ def complete(
     progress = partial(_progress, here.source.info.frame_count)
     if not writer.done:
         writer.position = find_position(here.study, here.source, labels, progress)
+        if writer.position:
+            print(writer.position.census.describe(), flush=True)
     # The frames leave the interpreter mostly idle, so the report's libraries can load meanwhile.
     loading = threading.Thread(target=importlib.import_module, args=["saliency_ros.cli.reporting"])
     # That waits for the first frame, by which time Numba has made its own imports.

@@ -8,14 +8,14 @@ from saliency_ros.arrays import Map, Shape, read_only
 from saliency_ros.evaluation.metrics import measure_map
 from saliency_ros.models.gaussian import Gaussian
 
+BASELINES = ("zeros", "gaussian")
+
 
 @lru_cache(maxsize=6)
 def baseline_maps(shape: Shape) -> dict[str, Map]:
     """Return the baselines' maps by name."""
-    return {
-        "zeros": read_only(np.zeros(shape, np.float32)),
-        "gaussian": read_only(Gaussian().of_shape(shape)),
-    }
+    maps = np.zeros(shape, np.float32), Gaussian().of_shape(shape)
+    return dict(zip(BASELINES, map(read_only, maps), strict=True))
 
 
 @lru_cache(maxsize=64)

@@ -15,6 +15,7 @@ from saliency_ros.evaluation.csv_text import encode_rows
 from saliency_ros.evaluation.results import Results
 from saliency_ros.evaluation.study import Threads
 from saliency_ros.evaluation.sweep import Seen, Skipped, sweep
+from saliency_ros.outputs import write_whole
 from saliency_ros.pictures import write_picture
 
 EXAMPLE = "example"
@@ -78,7 +79,7 @@ def save_illustrations(results: Results, here: Threads, pair: Sequence[str]) -> 
         if isinstance(result, Skipped):
             raise InputError(f"frame {result.entry.name} can no longer be read: {result.reason}")
     listing = encode_rows([chosen.columns, *chosen.itertuples(index=False)])
-    layout.write_whole(results.folder / layout.PICTURE_LIST, listing)
+    write_whole(results.folder / layout.PICTURE_LIST, listing)
 
 
 def _choose(results: Results, asked: Sequence[str]) -> Iterator[tuple[str, int, str, int]]:

@@ -1,9 +1,9 @@
 """The mean annotation position: where in the frame a data set has its targets."""
 
 import io
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,60 +11,85 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from saliency_ros.arrays import Floats, Shape
+from saliency_ros.arrays import Floats, Mask, Shape
 from saliency_ros.attention.objects import Objects, locate_objects
 from saliency_ros.errors import FrameError, OutputError
 from saliency_ros.evaluation import layout
+from saliency_ros.evaluation.census import LabelCensus
+from saliency_ros.outputs import write_whole
 from saliency_ros.parallel import ordered_map
 from saliency_ros.sources.base import Entry, Source
 
 _MAX_SIDE_PX = 1280
+_FRAME_WEIGHT = 1 << 42  # shared out in whole numbers, whose sum does not depend on its order
+
+_Cells = NDArray[np.intp]
 
 
 @dataclass
 class AnnotationPosition:
-    """For each cell of a grid that is stretched over every frame, in how many frames it is a target."""
+    """For each cell of a grid that is stretched over every frame, in how many frames it is a target.
 
-    counts: Floats  # whole numbers, so their sum does not depend on its order
+    In `weights` every frame counts alike, however large its targets: each cell gets its share of the frame.
+    """
+
+    counts: NDArray[np.uint32]
+    weights: NDArray[np.int64]
     frames: int = 0
-    classes: Counter[str] = field(default_factory=Counter)  # not saved
+    census: LabelCensus = field(default_factory=LabelCensus)  # not saved
 
     @classmethod
     def empty(cls, grid: Shape) -> "AnnotationPosition":
         """Return the counts of no frame."""
-        return cls(np.zeros(grid, np.float32))
+        return cls(np.zeros(grid, np.uint32), np.zeros(grid, np.int64))
+
+    def cells_of(self, targets: Mask) -> _Cells:
+        """Return the flat indices of a frame's targets on the grid."""
+        return np.flatnonzero(_resized(targets.view(np.uint8), self.counts.shape).view(np.bool_))
+
+    def add_frame(self, cells: _Cells) -> None:
+        """Count a frame whose targets cover these cells."""
+        self.counts.reshape(-1)[cells] += 1
+        self.weights.reshape(-1)[cells] += _weight_of_each(cells)
+        self.frames += 1
 
     def __iadd__(self, other: "AnnotationPosition") -> "AnnotationPosition":
         self.counts += other.counts
+        self.weights += other.weights
         self.frames += other.frames
-        self.classes += other.classes
+        self.census += other.census
         return self
 
-    def of_other_frames(self, targets: NDArray[np.uint8]) -> Floats:
-        """Return the counts without one frame's own, at that frame's size, and 0 on its targets."""
-        if targets.shape == self.counts.shape:  # the frame's own cells are then just those that are set to 0
-            weights = self.counts.copy()
-        else:
-            others = self.counts - _resized(targets, self.counts.shape)
-            weights = _resized(np.maximum(others, 0, out=others), targets.shape)
-        np.copyto(weights, np.float32(0), where=targets.view(np.bool_))
+    def of_other_frames(self, targets: Mask) -> Floats:
+        """Return the weights without one frame's own, at that frame's size, and 0 on its targets."""
+        weights = self._rounded_weights.copy()
+        if targets.shape != weights.shape:  # else the frame's own cells are just those that are set to 0
+            cells = self.cells_of(targets)
+            weights.put(cells, np.maximum(self.weights.take(cells) - _weight_of_each(cells), 0))
+            weights = _resized(weights, targets.shape)
+        np.copyto(weights, np.float32(0), where=targets)
         return weights
 
+    @cached_property
+    def _rounded_weights(self) -> Floats:
+        return self.weights.astype(np.float32)
+
     def to_bytes(self) -> bytes:
-        """Return an .npz file with `counts` and `frames`."""
+        """Return an .npz file with `counts`, `weights` and `frames`."""
         content = io.BytesIO()
-        np.savez_compressed(content, counts=self.counts.astype(np.uint32), frames=self.frames)
+        np.savez_compressed(content, counts=self.counts, weights=self.weights, frames=self.frames)
         return content.getvalue()
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "AnnotationPosition":
-        """Read what `to_bytes` made."""
+        """Read what `to_bytes` made. In results of format 1, the weights were the counts."""
         with np.load(io.BytesIO(content)) as arrays:
-            return cls(arrays["counts"].astype(np.float32), int(arrays["frames"]))
+            counts = arrays["counts"]
+            return cls(counts, arrays.get("weights", counts).astype(np.int64), int(arrays["frames"]))
 
     def save(self, folder: Path) -> None:
         """Write it into a folder of results."""
-        layout.write_whole(folder / layout.POSITION, self.to_bytes())
+        write_whole(folder / layout.POSITION, self.to_bytes())
 
     @classmethod
     def load(cls, folder: Path) -> "AnnotationPosition | None":
@@ -99,23 +124,28 @@ def count_targets(
 ) -> AnnotationPosition:
     """Take a pass over the labels alone."""
 
-    def count(entry: Entry) -> tuple[Objects, AnnotationPosition] | tuple[None, None]:
+    total = AnnotationPosition.empty(grid)
+
+    def locate(entry: Entry) -> tuple[Objects, _Cells] | tuple[None, None]:
         try:
             labels, shape = entry.load_labels()
             objects = None if labels is None else locate_objects(labels, shape)
         except FrameError:  # which the pass over the pictures reports
             return None, None
-        if objects is None:
-            return None, None
-        classes = Counter([*(found.class_name for found in objects.detections), *objects.grouped_classes])
-        return objects, AnnotationPosition(_resized((objects.paint() > 0).view(np.uint8), grid), 1, classes)
+        return (None, None) if objects is None else (objects, total.cells_of(objects.paint() > 0))
 
-    total = AnnotationPosition.empty(grid)
-    for index, (objects, one) in zip(indices, ordered_map(count, source.select(indices), jobs), strict=True):
-        if one:
-            total += one
+    for index, (objects, cells) in zip(
+        indices, ordered_map(locate, source.select(indices), jobs), strict=True
+    ):
+        if objects is not None and cells is not None:
+            total.add_frame(cells)
+            total.census += LabelCensus.of(objects)
         on_frame(index, objects)
     return total
+
+
+def _weight_of_each(cells: _Cells) -> int:
+    return _FRAME_WEIGHT // max(len(cells), 1)
 
 
 def _resized(image: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:

@@ -22,9 +22,7 @@ class Reference:
     def __init__(self, targets: NDArray[np.uint16], position: AnnotationPosition | None) -> None:
         mask = targets > 0
         self._targets, self._is_negative = np.flatnonzero(mask), ~mask.reshape(-1)
-        weights = (
-            position.of_other_frames(mask.view(np.uint8)) if position else np.zeros(mask.shape, np.float32)
-        )
+        weights = position.of_other_frames(mask) if position else np.zeros(mask.shape, np.float32)
         self._weights = weights.reshape(-1)
         self._total_weight = cv2.sumElems(weights)[0]
 

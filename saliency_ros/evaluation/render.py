@@ -3,7 +3,6 @@
 import itertools
 import logging
 import math
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -18,6 +17,7 @@ from saliency_ros.errors import InputError, OutputError
 from saliency_ros.evaluation.saved_maps import frame_file
 from saliency_ros.evaluation.scorer import Scorer
 from saliency_ros.evaluation.sweep import Seen, Skipped, sweep
+from saliency_ros.outputs import scratch_folder
 from saliency_ros.pictures import write_picture
 from saliency_ros.sources.base import Entry, Source
 
@@ -65,7 +65,7 @@ class Renderer:
         shape, fps = self._probe()
         columns, tile = _arrange(shape, 1 + len(self._scorer.history_frames))
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".render-", dir=path.parent) as scratch:
+        with scratch_folder(path.parent) as scratch:
             draft, video, count = Path(scratch, "video" + path.suffix.lower()), cv2.VideoWriter(), 0
             try:
                 for sheet in self._each(partial(self._sheet, columns=columns, tile=tile)):

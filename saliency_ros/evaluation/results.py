@@ -11,7 +11,7 @@ from saliency_ros.errors import OutputError
 from saliency_ros.evaluation import layout
 from saliency_ros.evaluation.csv_text import unguard
 from saliency_ros.evaluation.protocols import PROTOCOLS, StudyProtocol
-from saliency_ros.evaluation.run_record import RunRecord
+from saliency_ros.evaluation.run_record import BY_TARGET_AREA, RunRecord
 
 _TEXT_COLUMNS = ("sequence", "frame", "model", "object_id", "class", "occlusion", "role")
 _EXACT_COLUMNS = {
@@ -41,8 +41,8 @@ def read_chunks(path: Path, columns: Sequence[str] | None = None) -> Iterator[pd
                     stored = chunk[name].fillna("")
                     chunk[name] = stored.map({text: unguard(text) for text in stored.unique()})
                 yield chunk
-    except (OSError, ValueError) as error:
-        raise OutputError(f"cannot read {path}: {error}") from error
+    except (OSError, ValueError, TypeError, OverflowError) as error:
+        raise OutputError(f"{path} is damaged or cannot be read: {error}") from error
 
 
 def read_table(path: Path) -> pd.DataFrame:
@@ -79,6 +79,15 @@ class Results:
         return (
             f"These use weights that were fitted on this input: {', '.join(fitted)}. Their figures are too "
             "good, also on frames that are like those; `saliency fit` gives cross-validated ones."
+        )
+
+    def sauc_warning(self) -> str | None:
+        """Say so if the stored sAUC follows the rule of format 1."""
+        if self.record.sauc_weighting != BY_TARGET_AREA or self.per_frame("sauc").empty:
+            return None
+        return (
+            f"The sAUC in {self.folder.resolve().name} weighs the other frames by their targets' area, which "
+            "rewards central maps. New runs weigh all frames alike; evaluate again to compare with them."
         )
 
     def objects(self, columns: Sequence[str], *, baselines: bool = False) -> Iterator[pd.DataFrame]:

@@ -13,7 +13,12 @@ import numpy as np
 from saliency_ros import __version__
 from saliency_ros.errors import OutputError
 from saliency_ros.evaluation import layout
+from saliency_ros.evaluation.protocols import PROTOCOLS
+from saliency_ros.outputs import write_whole
 from saliency_ros.sources.base import SourceInfo
+
+# How the other frames weigh among the negatives of sAUC: each alike or, in format 1, by its targets' area.
+FRAMES_ALIKE, BY_TARGET_AREA = "frames_alike", "by_target_area"
 
 
 def _versions() -> dict[str, str]:
@@ -28,6 +33,7 @@ class RunRecord:
     settings: dict[str, Any]
     input: SourceInfo
     versions: dict[str, str] = field(default_factory=_versions)
+    sauc_weighting: str = FRAMES_ALIKE
     complete: bool = False
     frames_evaluated: int = 0
     skipped: list[dict[str, str]] = field(default_factory=list)  # sequence, frame, reason
@@ -49,7 +55,7 @@ class RunRecord:
     def save(self, folder: Path) -> None:
         """Write run.json."""
         fields = {"format": layout.RESULTS_FORMAT, **asdict(self)}
-        layout.write_whole(folder / layout.RUN, json.dumps(fields, indent=2).encode() + b"\n")
+        write_whole(folder / layout.RUN, json.dumps(fields, indent=2).encode() + b"\n")
 
     @classmethod
     def load(cls, folder: Path) -> "RunRecord":
@@ -61,6 +67,13 @@ class RunRecord:
             fields = json.loads(path.read_bytes())
             if (version := fields.pop("format")) > layout.RESULTS_FORMAT:
                 raise OutputError(f"{path} has format {version}; upgrade saliency_ros to read it")
-            return cls(**fields | {"input": SourceInfo(**fields["input"])})
+            if version == 1:
+                fields["sauc_weighting"] = BY_TARGET_AREA
+            record = cls(**fields | {"input": SourceInfo(**fields["input"])})
+            if missing := {"command", "protocol", "input", "models"} - record.settings.keys():
+                raise KeyError(min(missing))
+            if record.settings["protocol"] not in PROTOCOLS or "saliency_ros" not in record.versions:
+                raise ValueError("unknown protocol or version")
+            return record
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise OutputError(f"{path} is damaged or not from saliency_ros: {error!r}") from error

@@ -31,11 +31,13 @@ def find_position(
         return None
     with progress("labels", 0) as advance:
         position = workers.count(range(source.info.frame_count), grid, advance)
-    if study.options.classes and not position.classes:
+    if study.options.classes and not position.census:
         met = f"; valid classes: {', '.join(sorted(source.classes_met))}" if source.classes_met else ""
         raise SettingError(f"no label has one of the classes {study.options.classes}{met}")
     if unlabelled := source.info.frame_count - position.frames:
         _log.warning("%d of %d frames have no usable labels", unlabelled, source.info.frame_count)
+    if warning := position.census.warning():
+        _log.warning("%s", warning)
     return position
 
 

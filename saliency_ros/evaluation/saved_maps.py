@@ -1,5 +1,7 @@
 """Maps that another program made, as files named after their frames."""
 
+from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,11 @@ from saliency_ros.sources.base import Entry, SourceInfo, fingerprint_files
 
 _SUFFIXES = (".npy", ".png", *sorted(PICTURE_SUFFIXES - {".png"}))
 _GREY_TOLERANCE = 3  # JPEG's rounding
+_PROBES = 9
+_FAINT = 0.01  # a density that was resized no longer sums to 1, but stays far below this
+_MAX_LOG_SUM = 3  # likewise for a log-density, which may have 20 times the pixels or a twentieth
+
+PLAIN, DENSITIES, LOG_DENSITIES = "values from 0 to 1", "densities", "log-densities"
 
 
 def frame_file(folder: Path, entry: Entry, *, by_sequence: bool) -> Path:
@@ -25,20 +32,25 @@ def frame_file(folder: Path, entry: Entry, *, by_sequence: bool) -> Path:
 
 @dataclass(frozen=True)
 class SavedMaps:
-    """FOLDER/[SEQUENCE/]FRAME as a grey picture of 8 or 16 bits, or as .npy with values from 0 to 1."""
+    """FOLDER/[SEQUENCE/]FRAME as a grey picture of 8 or 16 bits, or as .npy of the `kind` that all share."""
 
     name: str
     folder: Path
     needs_sequence: bool
     fingerprint: str
+    kind: str
 
     @classmethod
     def open(cls, name: str, folder: Path, info: SourceInfo) -> "SavedMaps":
         """Check the folder of maps for an input."""
-        files = sorted(path for path in folder.rglob("*") if path.suffix.lower() in _SUFFIXES)
+        files = _files_in(folder)
         if not files:
             raise InputError(f"--maps {name}: {folder} is not a folder with pictures or .npy files")
-        return cls(name, folder.resolve(), info.names_repeat, fingerprint_files(files))
+        return cls(name, folder.resolve(), info.names_repeat, fingerprint_files(files), _usual_kind(files))
+
+    def files(self) -> list[Path]:
+        """Return the files that may be read."""
+        return _files_in(self.folder)
 
     def read(self, entry: Entry, shape: Shape) -> Map:
         """Return a frame's map, resized to the frame."""
@@ -53,11 +65,40 @@ class SavedMaps:
         if path is None:
             raise FrameError(f"{self.name} has no map {stems[-1]}.png or .npy")
         with naming(path):
-            saliency = _to_unit_range(_read(path))
+            saliency = _to_unit_range(_read(path), self.kind)
         if saliency.shape != shape:
             mode = cv2.INTER_AREA if saliency.shape[1] > shape[1] else cv2.INTER_LINEAR
             saliency = np.minimum(cv2.resize(saliency, shape[::-1], interpolation=mode), np.float32(1))
         return saliency
+
+
+def _files_in(folder: Path) -> list[Path]:
+    paths = {*folder.rglob("*"), *folder.glob("*/*")}  # the first pattern enters no linked sequence
+    return sorted(path for path in paths if path.suffix.lower() in _SUFFIXES)
+
+
+def _usual_kind(files: list[Path]) -> str:
+    """A plain map may be faint too, so only a folder in which all are holds densities."""
+    kinds: Counter[str] = Counter()
+    arrays = [path for path in files if path.suffix.lower() in (".npy", ".tif", ".tiff")]
+    for path in arrays[:: len(arrays) // _PROBES + 1]:
+        with suppress(FrameError, OSError):
+            samples = _read(path)
+            if samples.any():
+                is_faint = samples.dtype.kind == "f" and 0 < samples.max() < _FAINT
+                kinds[DENSITIES if is_faint else _kind_of(samples)] += 1
+    return PLAIN if PLAIN in kinds else max(kinds, key=kinds.__getitem__, default=PLAIN)
+
+
+def _kind_of(samples: NDArray[Any]) -> str:
+    if samples.dtype.kind != "f":
+        return PLAIN
+    lowest, highest = samples.min(), samples.max()
+    if lowest < 0 and -np.inf < highest <= 0:
+        log_sum = highest + np.log(np.exp(samples - highest, dtype=np.float32).sum())
+        return LOG_DENSITIES if abs(log_sum) < _MAX_LOG_SUM else PLAIN
+    is_density = lowest >= 0 and highest < 1 and abs(samples.sum(dtype=np.float64) - 1) < 1e-3
+    return DENSITIES if is_density else PLAIN
 
 
 def _read(path: Path) -> NDArray[Any]:
@@ -79,8 +120,16 @@ def _read(path: Path) -> NDArray[Any]:
     return np.asarray(samples)
 
 
-def _to_unit_range(samples: NDArray[Any]) -> Map:
+def _to_unit_range(samples: NDArray[Any], kind: str) -> Map:
+    """Densities are nearly 0 everywhere, which would win on MAE and reach no threshold."""
     full_scale = np.iinfo(samples.dtype).max if samples.dtype in (np.uint8, np.uint16) else 1
+    own_kind = _kind_of(samples)
+    if own_kind not in (kind, PLAIN):
+        raise FrameError(f"its folder mixes {own_kind} with {kind}; save all maps alike")
+    if own_kind == LOG_DENSITIES:
+        samples = np.exp(samples - samples.max(), dtype=np.float32)
+    elif kind == DENSITIES and 0 < samples.max() < np.inf:
+        full_scale = samples.max()
     saliency: Map = np.asarray(samples, np.float32) / np.float32(full_scale)
     if not 0 <= saliency.min() <= saliency.max() <= 1:
         raise FrameError(

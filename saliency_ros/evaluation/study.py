@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Generator, Sequence
+from pathlib import Path
 from typing import Protocol
 
 from saliency_ros.arrays import Shape
@@ -34,6 +35,11 @@ class Study:
         """The models and the saved maps, in the order of their rows."""
         return [*(choice.name for choice in self.models), *(maps.name for maps in self.saved)]
 
+    def inputs(self, source: Source) -> list[Path]:
+        """Return all files that a run reads."""
+        own = (file for choice in self.models for file in choice.files)
+        return [*source.files, *own, *(file for maps in self.saved for file in maps.files())]
+
     def local_scorer(self) -> LocalScorer:
         """Return a scorer with fresh models."""
         return LocalScorer({choice.name: choice.create() for choice in self.models}, self.saved)
@@ -44,7 +50,7 @@ class Study:
         for maps in self.saved:
             models[maps.name] = {
                 "base": "saved maps",
-                "settings": {"folder": str(maps.folder), "files": maps.fingerprint},
+                "settings": {"folder": str(maps.folder), "files": maps.fingerprint, "values": maps.kind},
             }
         options = dataclasses.asdict(self.options)
         settings: dict[str, object] = {

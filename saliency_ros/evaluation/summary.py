@@ -14,6 +14,7 @@ from saliency_ros.evaluation.metrics import PROPORTIONS
 from saliency_ros.evaluation.reference import REFERENCE_METRICS
 from saliency_ros.evaluation.resampling import Resampler
 from saliency_ros.evaluation.results import Results
+from saliency_ros.outputs import write_whole
 
 _TESTS = {
     "anova": statistics.anova,
@@ -48,7 +49,7 @@ class Summary:
         for name in layout.TABLES:
             table = getattr(self, name).assign(synthetic=results.record.input.synthetic)
             content = encode_rows([table.columns, *table.itertuples(index=False)])
-            layout.write_whole(results.folder / f"{name}.csv", content)
+            write_whole(results.folder / f"{name}.csv", content)
 
 
 def condition_name(model: str, threshold: float) -> str:

@@ -15,6 +15,7 @@ from saliency_ros.evaluation.csv_text import encode_rows
 from saliency_ros.evaluation.position import AnnotationPosition
 from saliency_ros.evaluation.rows import HEADERS, Outcome
 from saliency_ros.evaluation.run_record import RunRecord
+from saliency_ros.outputs import check_writable
 
 
 class ResultWriter(ExitStack):
@@ -71,7 +72,7 @@ class ResultWriter(ExitStack):
         (self.folder / layout.JOURNAL).unlink()
 
     def _claim(self) -> None:
-        layout.check_writable(self.folder)
+        check_writable(self.folder)
         if not self.folder.exists():
             return
         self._lock()
@@ -131,7 +132,7 @@ class ResultWriter(ExitStack):
                 raise OutputError(f"another run has written to {self.folder}")
         for name in layout.OWN_FILES:
             path = self.folder / name
-            if path.is_dir():
+            if path.is_dir() and not path.is_symlink():
                 shutil.rmtree(path)
             path.unlink(missing_ok=True)
         self.record.save(self.folder)

@@ -48,6 +48,11 @@ class ModelChoice:
         for part in self.parts:
             yield from part.with_parts()
 
+    @property
+    def files(self) -> list[Path]:
+        """The weights that the settings name."""
+        return list(_files(self.settings).values())
+
     def assignments(self) -> dict[str, Value]:
         """Return what `choose_models` needs to make this choice again."""
         renamed = {BASE: self.base} if self.base != self.name else {}

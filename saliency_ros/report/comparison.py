@@ -52,6 +52,7 @@ def _choices(results: Results, models: list[str]) -> dict[str, object]:
     return {
         **{model: (settings["models"][model], settings.get("weights", {}).get(model)) for model in models},
         "the protocol": results.protocol,
+        "sAUC": results.record.sauc_weighting,
     }
 
 

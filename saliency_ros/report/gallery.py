@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 from saliency_ros.attention.scores import THRESHOLDS, threshold_name
 from saliency_ros.errors import FrameError, OutputError
 from saliency_ros.evaluation import illustrations, layout
+from saliency_ros.evaluation.integrity import damaged
 from saliency_ros.evaluation.position import AnnotationPosition
 from saliency_ros.evaluation.results import Results, read_table
 from saliency_ros.pictures import read_picture
 from saliency_ros.report.charts import data_uri
 
+_ROLES = (illustrations.EXAMPLE, "highest_energy", "lowest_energy", "highest_entropy", "lowest_entropy")
 _GROUP_GREY = 128
 _THRESHOLD_MODEL = "gbvs"  # the study's choice for its Figure 4
 
@@ -36,6 +38,9 @@ class Gallery:
         self._results = results
         self._listed = read_table(results.folder / layout.PICTURE_LIST)
         self._rows = results.frames.set_index(["index", "model"])
+        missing = {"role", "model", "index"} - set(self._listed)
+        if missing or not set(_ROLES) <= set(self._listed["role"]) or not self._lists_known_rows():
+            raise damaged(results.folder / layout.PICTURE_LIST, "it does not list the pictures of this run")
         self._example = int(self._with_role(illustrations.EXAMPLE)["index"].iloc[0])
 
     def example(self) -> list[Panel]:
@@ -128,6 +133,10 @@ class Gallery:
         )
         return [Panel(_encode(palette.take(painted, axis=0), "png"), caption)]
 
+    def _lists_known_rows(self) -> bool:
+        keys = self._listed.set_index(["index", "model"]).index
+        return bool(keys.isin(self._rows.index).all() and not self._listed.duplicated().any())
+
     def _with_role(self, role: str) -> pd.DataFrame:
         return self._listed[self._listed["role"] == role]
 
@@ -143,7 +152,7 @@ def position_panel(results: Results, caption: str) -> list[Panel]:
     if position is None or not position.counts.any():
         return []
     most = float(position.counts.max())
-    levels = cv2.convertScaleAbs(position.counts, alpha=255 / most)
+    levels = cv2.convertScaleAbs(position.counts.astype(np.float32), alpha=255 / most)
     return [_heat_panel(levels, f"{caption}: a target in at most {most / position.frames:.0%} of the frames")]
 
 

@@ -13,6 +13,7 @@ from saliency_ros.evaluation.illustrations import choose_pair
 from saliency_ros.evaluation.metrics import PROPORTIONS
 from saliency_ros.evaluation.results import Results
 from saliency_ros.evaluation.summary import Summary, condition_name
+from saliency_ros.outputs import write_whole
 from saliency_ros.report import charts, published, score_tables, tables
 from saliency_ros.report.gallery import Gallery, position_panel
 
@@ -27,9 +28,7 @@ _TEMPLATES = jinja2.Environment(
 
 def render_page(template: str, path: Path, **content: object) -> None:
     """Write one self-contained page."""
-    layout.write_whole(
-        path, _TEMPLATES.get_template(template).render(**content).encode(errors="backslashreplace")
-    )
+    write_whole(path, _TEMPLATES.get_template(template).render(**content).encode(errors="backslashreplace"))
 
 
 def write_report(results: Results, summary: Summary, asked_pair: Sequence[str]) -> None:

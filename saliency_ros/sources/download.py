@@ -3,7 +3,6 @@
 import http.client
 import os
 import re
-import tempfile
 import urllib.request
 import zipfile
 import zlib
@@ -11,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from saliency_ros.errors import InputError, OutputError
+from saliency_ros.outputs import scratch_folder
 from saliency_ros.sources.formats.kitti_semantics import LABELS, PICTURES, find
 
 KITTI_URL = "https://s3.eu-central-1.amazonaws.com/avg-kitti/data_semantics.zip"
@@ -42,11 +42,11 @@ def download_kitti(folder: Path, url: str, on_progress: Callable[[int, int | Non
     if not re.match("https?://", url):
         raise InputError(f"the address must begin with http:// or https://, not {url!r}")
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".download-", dir=folder) as scratch:
-        archive = Path(scratch) / "archive.zip"
+    with scratch_folder(folder) as scratch:
+        archive = scratch / "archive.zip"
         _fetch(url, archive, on_progress)
-        _unpack(url, archive, Path(scratch))
-        (Path(scratch) / "training").rename(folder / "training")
+        _unpack(url, archive, scratch)
+        (scratch / "training").rename(folder / "training")
     return True
 
 

@@ -51,17 +51,20 @@ def stretched(image, shape):
 
 
 def position_of(masks):
-    counts = sum(stretched(mask, masks[0].shape).astype(np.float32) for mask in masks)
-    return AnnotationPosition(counts, len(masks))
+    position = AnnotationPosition.empty(masks[0].shape)
+    for mask in masks:
+        position.add_frame(position.cells_of(mask))
+    return position
 
 
 def measure(values, mask, position=None):
     return Reference(mask.astype(np.uint16) * 256, position).measure(values)
 
 
-def expected(values, masks, index):
-    """Straight from the definitions: negatives weigh as often as the other frames have a target there."""
-    others = sum(stretched(mask, values.shape) for at, mask in enumerate(masks) if at != index).ravel()
+def expected(values, masks, index, grid=None):
+    """Straight from the definitions: each other frame shares one weight out among its targets' pixels."""
+    others = (stretched(mask, grid or values.shape) for at, mask in enumerate(masks) if at != index)
+    others = stretched(sum(mask / max(mask.sum(), 1) for mask in others), values.shape).ravel()
     truth, values = masks[index].ravel(), values.ravel().astype(np.float64)
     return [
         np.corrcoef(values, truth)[0, 1],
@@ -82,7 +85,7 @@ def test_equal_to_scikit_learn_and_numpy(kind, seed):
 
 @every_map
 def test_equal_to_pysaliency(pysaliency, kind):
-    """Each target pixel is a fixation."""
+    """Each target pixel is a fixation. It pools them, which weighs frames alike if they have equally many."""
 
     class Given(pysaliency.SaliencyMapModel):
         def __init__(self, maps):
@@ -97,7 +100,8 @@ def test_equal_to_pysaliency(pysaliency, kind):
         return pysaliency.Fixations.create_without_history(x, y, frame)
 
     rng = np.random.default_rng(0)
-    maps, masks = [make_map(kind, rng) for _ in range(4)], [boxes(rng) for _ in range(4)]
+    maps, first = [make_map(kind, rng) for _ in range(4)], boxes(rng)
+    masks = [np.roll(first, rng.integers(-6, 6, 2), (0, 1)) for _ in maps]
     stimuli = pysaliency.Stimuli([np.full(SHAPE, index, np.uint8) for index in range(4)])
     model, fixations = Given(maps), fixations_at(masks)
 
@@ -173,8 +177,7 @@ def test_frames_of_other_sizes_are_stretched():
         found, exact = measure(values, mask, position_of(masks)), expected(values, masks, index)
         assert found[:2] == pytest.approx(exact[:2], abs=1e-7)
         assert found[2] == pytest.approx(exact[2], abs=0.01)
-        on_grid = [other if other is mask else stretched(other, shapes[0]) for other in masks]
-        assert found[2] == pytest.approx(expected(values, on_grid, index)[2], abs=2e-4)
+        assert found[2] == pytest.approx(expected(values, masks, index, shapes[0])[2], abs=2e-4)
 
 
 def test_a_map_that_knows_only_position_has_a_shuffled_auc_near_a_half():
@@ -184,6 +187,21 @@ def test_a_map_that_knows_only_position_has_a_shuffled_auc_near_a_half():
     _, auc, sauc = np.mean([measure(centre, mask, position) for mask in masks], axis=0)
     assert auc > 0.85
     assert sauc == pytest.approx(0.5, abs=0.04)
+
+
+def test_a_few_large_objects_at_the_side_do_not_reward_the_centre():
+    rng = np.random.default_rng(0)
+    masks = [boxes(rng) for _ in range(300)]
+    for mask in masks[::10]:
+        mask[:, :15] = True
+    position, centre = position_of(masks), create_model("gaussian")(noise(*SHAPE))
+    assert np.mean([measure(centre, mask, position)[2] for mask in masks]) == pytest.approx(0.5, abs=0.04)
+
+
+def test_on_kitti_position_alone_scores_near_a_half(printed_study):
+    gaussian = rows(printed_study, "baseline_frames").query("model == 'gaussian'")["sauc"].mean()
+    gbvs = rows(printed_study).query("model == 'gbvs'")["sauc"].mean()
+    assert [gaussian, gbvs] == pytest.approx([0.524, 0.627], abs=0.002)
 
 
 @pytest.mark.parametrize("scales", [(1, 1, 1, 1, 1), (3, 1, 3, 1, 1)], ids=["one size", "mixed sizes"])

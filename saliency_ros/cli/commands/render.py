@@ -3,12 +3,12 @@
 import itertools
 import logging
 from argparse import Namespace
-from pathlib import Path
 
 from saliency_ros.cli.progress import announce, progress_bar
 from saliency_ros.cli.study import plan_study
 from saliency_ros.errors import OutputError, SettingError
 from saliency_ros.evaluation.render import CODECS, Renderer
+from saliency_ros.outputs import protect_inputs
 from saliency_ros.sources.formats.video import SUFFIXES
 
 
@@ -18,10 +18,9 @@ def run(arguments: Namespace) -> None:
     out, is_video = arguments.out.resolve(), arguments.out.suffix.lower() in CODECS
     if not is_video and out.suffix.lower() in (*SUFFIXES, ".gif"):
         raise SettingError(f"a video must end in one of {', '.join(CODECS)}")
-    read = [Path(source.info.path), *(maps.folder for maps in study.saved)]
-    for target in [out] if is_video else [out / name for name in study.names]:
-        if any(path.is_relative_to(target) for path in read):
-            raise OutputError(f"{target} holds an input; choose another --out")
+    targets = [out] if is_video else [out / name for name in study.names]
+    protect_inputs(study.inputs(source), targets)
+    for target in targets:
         if target.exists() and not arguments.overwrite:
             raise OutputError(f"{target} exists; choose another --out, or pass --overwrite")
     announce(source)

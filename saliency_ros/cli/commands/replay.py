@@ -1,14 +1,13 @@
 """`saliency replay`."""
 
-import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from saliency_ros.cli.progress import progress_bar
 from saliency_ros.cli.study import complete, plan_study, results_for
 from saliency_ros.evaluation.study import Threads
+from saliency_ros.outputs import scratch_folder
 from saliency_ros.parallel import core_count
 from saliency_ros.ros import require_ros
 from saliency_ros.sources.bags.writer import write_bag
@@ -45,8 +44,8 @@ def _as_bag(source: Source, done: int) -> Iterator[Source]:
     if source.is_bag or done or pixels > _MAX_BAG_PIXELS:
         yield source
         return
-    with tempfile.TemporaryDirectory(prefix="saliency_replay_") as scratch:
-        path = Path(scratch) / "bag"
+    with scratch_folder() as scratch:
+        path = scratch / "bag"
         with progress_bar("convert", source.info.frame_count) as bar:
             write_bag(source, path, storage="mcap", jobs=core_count(), on_frame=bar.update)
         yield open_source(str(path))

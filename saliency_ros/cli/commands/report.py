@@ -5,6 +5,8 @@ from argparse import Namespace
 from saliency_ros.cli.arguments import new_path
 from saliency_ros.cli.reporting import complete_results, report_on
 from saliency_ros.errors import OutputError, SettingError
+from saliency_ros.evaluation import layout
+from saliency_ros.outputs import protect_inputs
 from saliency_ros.report.comparison import write_comparison
 
 
@@ -19,6 +21,11 @@ def run(arguments: Namespace) -> None:
         return
     first, second = map(complete_results, (arguments.folder, arguments.other))
     page = arguments.out or new_path("_comparison.html")
+    read = (name for name in layout.OWN_FILES if name != layout.REPORT)
+    runs = [first.folder, second.folder]
+    protect_inputs(
+        [path for name in read for run in runs for path in (run / name, *(run / name).glob("*"))], [page]
+    )
     if page.exists() and not arguments.overwrite:
         raise OutputError(f"{page} exists; choose another --out, or pass --overwrite")
     write_comparison(first, second, page)

@@ -55,8 +55,8 @@ class Pairing:
 
     def _logged_after(self, image: int) -> int | None:
         stamp_ns, span = self._images.stamp_ns(image), self._images.log_times_ns[image : image + 2]
-        first, stop, *_ = [*np.searchsorted(self._labels.log_times_ns, span).tolist(), len(self._labels)]
-        for number in range(first, stop):
+        ends = np.searchsorted(self._labels.log_times_ns, span)
+        for number in range(ends[0], ends[1] if len(ends) > 1 else len(self._labels)):
             # Where only some stamps stand still, this may be the late answer to an earlier image.
             is_near = abs(self._labels.stamp_ns(number) - stamp_ns) <= self._tolerance_ns
             if is_near or not stamp_ns or self.labels_stand_still:

@@ -1,12 +1,11 @@
 """The files of one bag as topics of messages."""
 
 import itertools
-import shutil
 import struct
-import tempfile
 import weakref
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +17,7 @@ from rosbags.serde import SerdeError
 from saliency_ros.errors import FrameError, InputError
 from saliency_ros.messages.kit import DETECTIONS, NS_PER_S, Message
 from saliency_ros.messages.typestore import typestore_for
+from saliency_ros.outputs import scratch_folder
 from saliency_ros.sources.bags.mcap import McapFile
 from saliency_ros.sources.bags.ros1 import Ros1File
 from saliency_ros.sources.bags.sqlite import SqliteFile
@@ -143,18 +143,15 @@ def _follow_each_other(storages: Sequence[Storage]) -> bool:
 def _open(file: Path) -> Storage:
     if file.suffix != ".zstd":
         return _STORAGES[file.suffix.lower()](file)
-    scratch = tempfile.mkdtemp(prefix="saliency_bag_")
-    plain = Path(scratch, file.stem)
-    try:
-        with file.open("rb") as packed, plain.open("wb") as unpacked:
-            zstandard.ZstdDecompressor().copy_stream(packed, unpacked)
-        storage = _open(plain)
-    except BaseException as error:
-        shutil.rmtree(scratch)
-        if isinstance(error, zstandard.ZstdError):
+    with ExitStack() as scratch:
+        plain = scratch.enter_context(scratch_folder()) / file.stem
+        try:
+            with file.open("rb") as packed, plain.open("wb") as unpacked:
+                zstandard.ZstdDecompressor().copy_stream(packed, unpacked)
+        except zstandard.ZstdError as error:
             raise InputError(f"{file} is damaged: {error}") from error
-        raise
-    weakref.finalize(storage, shutil.rmtree, scratch, ignore_errors=True)
+        storage = _open(plain)
+        weakref.finalize(storage, scratch.pop_all().close)
     return storage
 
 

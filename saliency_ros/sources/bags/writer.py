@@ -4,7 +4,6 @@ import dataclasses
 import logging
 import shutil
 import sqlite3
-import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from saliency_ros.messages.detections import encode_detections
 from saliency_ros.messages.images import encode_image
 from saliency_ros.messages.kit import STRING, Message
 from saliency_ros.messages.typestore import bag_kit, typestore
+from saliency_ros.outputs import protect_inputs, scratch_folder
 from saliency_ros.parallel import ordered_map
 from saliency_ros.sources.bags import layout
 from saliency_ros.sources.base import DEFAULT_PERIOD_NS, Entry, Source
@@ -32,8 +32,9 @@ def check_bag_target(bag: Path, source: Source, *, overwrite: bool) -> None:
     # rosbags hands the path to SQLite as a URI, in which these would name another file.
     if any(character in str(bag.resolve()) for character in "?#%"):
         raise OutputError(f"{bag}: a bag's path must not contain ?, # or %")
-    if source.info.path and Path(source.info.path).is_relative_to(bag.resolve()):
-        raise OutputError(f"{bag} holds the input; choose another path")
+    protect_inputs(source.files, [bag])
+    if bag.suffix in _STORAGE_OF_SUFFIX and (bag.resolve().parent / "metadata.yaml").exists():
+        raise OutputError(f"{bag} would become part of the bag in its folder; choose another path")
     if not bag.exists() or (bag.is_dir() and not any(bag.iterdir())):
         return
     files = [file for file in bag.iterdir() if file.name != "metadata.yaml"] if bag.is_dir() else [bag]
@@ -59,8 +60,8 @@ def write_bag(
         raise OutputError(f"{bag.name} does not name a ROS 2 bag in {storage or 'sqlite3'}; drop its suffix")
     plugin = StoragePlugin[(storage or implied or "sqlite3").upper()]
     bag.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".convert-", dir=bag.parent) as scratch:
-        draft = Path(scratch) / (bag.stem if implied else bag.name)
+    with scratch_folder(bag.parent) as scratch:
+        draft = scratch / (bag.stem if implied else bag.name)
         try:
             with Writer(draft, version=8, storage_plugin=plugin) as writer:  # Humble cannot read version 9
                 written = _write_frames(source, _Topics(writer), jobs, on_frame)
