@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 
 from saliency_ros.arrays import Map, Rgb
 from saliency_ros.attention.objects import Objects
-from saliency_ros.camera import Camera
 from saliency_ros.frame import Labels
 from saliency_ros.imaging.sharing import SharedWork
+from saliency_ros.live.calibration import Calibration
 from saliency_ros.live.once import Once
 from saliency_ros.live.settings import NodeSettings
+from saliency_ros.live.timeline import Moment
 from saliency_ros.messages.kit import Message
 
 _MAX_WAITING = 32
@@ -23,15 +24,19 @@ class Capture:
     """A camera frame, with the maps that models have kept of it."""
 
     header: Message
-    stamp_ns: int
-    epoch: int  # counts the jumps back in time
+    moment: Moment
     rgb: Once[Rgb]
     message_bytes: int
-    camera: Camera | None
+    calibration: Calibration | None
     received_s: float = field(default_factory=time.monotonic)
     maps: dict[object, Map] = field(default_factory=dict)
     shared: SharedWork = field(default_factory=SharedWork)
     expired: bool = False
+
+    @property
+    def stamp_ns(self) -> int:
+        """The stamp in its header."""
+        return self.moment.stamp_ns
 
     def size_bytes(self) -> int:
         """Return the memory that keeping it costs."""
@@ -59,9 +64,12 @@ class ScoreJob:
 
 
 class History:
-    """Bounded in frames and in bytes. One thread uses it."""
+    """Bounded in frames and in bytes. One thread uses it.
 
-    def __init__(self, on_unmatched: Callable[[], None]) -> None:
+    `on_unmatched` is told whether the reason is that several frames bear the objects' stamp.
+    """
+
+    def __init__(self, on_unmatched: Callable[[bool], None]) -> None:
         self.captures: deque[Capture] = deque()
         self._on_unmatched = on_unmatched
         self._waiting: deque[Annotation] = deque()  # objects that may have overtaken their image
@@ -97,15 +105,21 @@ class History:
             fits = (
                 nearest and abs(annotation.stamp_ns - nearest.stamp_ns) <= settings.stamp_tolerance_ms * 1e6
             )
-            if nearest and fits and not (can_wait and self._next_is_nearer(annotation)):
-                matched.append((annotation, nearest))
+            if nearest and fits and not (can_wait and self._next_may_tell(annotation, nearest)):
+                if nearest.moment.shares_stamp:
+                    self._on_unmatched(True)
+                else:
+                    matched.append((annotation, nearest))
             elif can_wait:
                 self._waiting.append(annotation)
             else:
-                self._on_unmatched()
+                self._on_unmatched(False)
         return matched
 
-    def _next_is_nearer(self, annotation: Annotation) -> bool:
+    def _next_may_tell(self, annotation: Annotation, nearest: Capture) -> bool:
+        """Whether the next frame may be nearer, or turn out to bear the same stamp."""
+        if nearest is self.captures[-1] and nearest.moment.may_share_stamp:
+            return True
         if len(self.captures) < 2:
             return False
         before_ns, newest_ns = self.captures[-2].stamp_ns, self.captures[-1].stamp_ns

@@ -6,19 +6,25 @@ from functools import partial
 
 from saliency_ros.attention.objects import Objects, locate_objects
 from saliency_ros.bit_depth import RecentDepth
-from saliency_ros.camera import Camera
 from saliency_ros.frame import LabelImage, Labels
 from saliency_ros.labels import LABEL_CODINGS
+from saliency_ros.live.calibration import Calibration
 from saliency_ros.live.health import Level, Meter, PictureCheck, Status
 from saliency_ros.live.history import Annotation, Capture, History, ScoreJob
 from saliency_ros.live.once import Once
 from saliency_ros.live.outputs import Outlet
+from saliency_ros.live.priority import ThreadPriority
 from saliency_ros.live.settings import Configuration
+from saliency_ros.live.timeline import Timeline
 from saliency_ros.live.worker import ModelWorker
-from saliency_ros.messages.calibration import decode_camera
 from saliency_ros.messages.detections import decode_detections
 from saliency_ros.messages.images import decode_labels, decode_rgb
 from saliency_ros.messages.kit import Message, stamp_of
+
+_STANDING_STAMPS = (
+    "stamps stand still: different pictures bear the same one, so objects get no score, and temporal models "
+    "go by the time of arrival; have the driver set header.stamp"
+)
 
 
 class Pipeline:
@@ -32,11 +38,12 @@ class Pipeline:
     ) -> None:
         self._open_outlet, self._warn = open_outlet, warn
         self._workers: dict[str, ModelWorker] = {}
-        self._epoch = 0
+        self._light_frames_s: dict[str, float] = {}
+        self._timeline = Timeline()
         self._depth = RecentDepth()
-        self._camera: Camera | None = None
+        self._calibration: Calibration | None = None
         self._images, self._annotations = Meter(), Meter()
-        self._history = History(on_unmatched=partial(self._annotations.count, "unmatched"))
+        self._history = History(on_unmatched=self._count_unmatched)
         self._errors = {"image": "", "objects": ""}
         self._picture_check = PictureCheck()
         self._picture_fault: str | None = None
@@ -60,24 +67,29 @@ class Pipeline:
                 if running:
                     running.stop()
                 outlet = running.outlet if running else self._open_outlet(name)
-                self._workers[name] = ModelWorker(choice, outlet, lambda: self._configuration, self._warn)
+                priority = ThreadPriority(name, self._light_frames_s)
+                self._workers[name] = ModelWorker(
+                    choice, outlet, lambda: self._configuration, self._warn, priority
+                )
 
     def close(self) -> None:
         """Stop every model, remove its topics, and free the kept frames."""
         for name in list(self._workers):
             self._retire(name)
         self._history.clear()
+        self._timeline = Timeline()
 
     def on_image(self, message: Message) -> None:
         """Take an Image or a CompressedImage."""
-        settings, stamp_ns = self._configuration.settings, stamp_of(message)
-        if self._history.captures and stamp_ns < self._history.captures[-1].stamp_ns:
-            self._epoch += 1
+        settings = self._configuration.settings
+        moment = self._timeline.place(message, time.monotonic_ns())
+        if moment.shares_stamp:
+            self._images.count("same_stamp")
         rgb = Once(
             partial(decode_rgb, message, self._depth, settings.colour_order),
             partial(self._reject, "image", self._images),
         )
-        capture = Capture(message.header, stamp_ns, self._epoch, rgb, len(message.data), self._camera)
+        capture = Capture(message.header, moment, rgb, len(message.data), self._calibration)
         self._images.count("frames")
         for worker in self._workers.values():
             worker.offer_frame(capture)
@@ -88,6 +100,10 @@ class Pipeline:
         """Note frames that were sent and never arrived."""
         self._images.count("lost", count)
 
+    def on_objects_lost(self, count: int) -> None:
+        """Note messages with objects that were sent and never arrived."""
+        self._annotations.count("lost", count)
+
     def on_detections(self, message: Message) -> None:
         """Take a Detection2DArray."""
         self._annotate(message, partial(decode_detections, message))
@@ -97,9 +113,10 @@ class Pipeline:
         coding = LABEL_CODINGS[self._configuration.settings.label_encoding]
         self._annotate(message, lambda: LabelImage(decode_labels(message), coding))
 
-    def on_camera_info(self, message: Message) -> None:
-        """Take the calibration for the frames that follow."""
-        self._camera = decode_camera(message)
+    def on_camera_info(self, message: Message, *, image_topic: str) -> None:
+        """Take the calibration for the frames that follow. Their topic's name tells if they are rectified."""
+        if not (self._calibration and self._calibration.is_repeated_by(message)):
+            self._calibration = Calibration(message, image_topic)
 
     def statuses(self, silence: str, loss: str) -> list[Status]:
         """Sum up the period since the last call. The texts explain missing and lost frames."""
@@ -115,6 +132,11 @@ class Pipeline:
         self._annotations.count("messages")
         self._history.expect(Annotation(message.header, stamp_of(message), decode))
         self._score_matched()
+
+    def _count_unmatched(self, is_stamp_shared: bool) -> None:
+        self._annotations.count("unmatched")
+        if is_stamp_shared:
+            self._annotations.count("same_stamp")
 
     def _score_matched(self) -> None:
         for annotation, capture in self._history.take_matched(self._configuration.settings):
@@ -155,15 +177,25 @@ class Pipeline:
             level, message = Level.WARN, f"frames are lost on the way: {loss}"
         elif self._picture_fault:
             level, message = Level.WARN, self._picture_fault
+        elif period.recent["same_stamp"]:
+            level, message = Level.WARN, _STANDING_STAMPS
         else:
             level, message = Level.OK, "receiving"
-        return Status("camera", level, message, period.values("frames", "lost", "malformed"))
+        return Status("camera", level, message, period.values("frames", "lost", "malformed", "same_stamp"))
 
     def _objects_status(self) -> Status:
         self._score_matched()
         period = self._annotations.close_period()
         if period.recent["malformed"]:
             level, message = Level.WARN, self._errors["objects"]
+        elif period.recent["same_stamp"]:
+            level, message = (
+                Level.WARN,
+                "no score: the camera's stamps stand still, so their frame cannot be told",
+            )
+        elif period.recent["lost"]:
+            level = Level.WARN
+            message = "messages are lost on the way; give their publisher large_images.xml if it sends images"
         elif period.recent["unmatched"]:
             level = Level.WARN
             message = (
@@ -172,4 +204,4 @@ class Pipeline:
             )
         else:
             level, message = Level.OK, "receiving" if period.recent["messages"] else "none at present"
-        return Status("objects", level, message, period.values("messages", "unmatched", "malformed"))
+        return Status("objects", level, message, period.values("messages", "lost", "unmatched", "malformed"))

@@ -1,23 +1,27 @@
 """One model on a thread of its own, so that a slow one never holds up a fast one."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-
-import numpy as np
 
 from saliency_ros.arrays import Map
 from saliency_ros.live.health import Level, Meter, Status
 from saliency_ros.live.history import Capture, ScoreJob
 from saliency_ros.live.outputs import FRAME_OUTPUTS, Outlet, Output, frame_message, objects_message
-from saliency_ros.live.priority import Courtesy
+from saliency_ros.live.priority import AT_WORK_S, ThreadPriority
 from saliency_ros.live.settings import Configuration
+from saliency_ros.live.timeline import Moment
 from saliency_ros.live.warm_up import warm_up
 from saliency_ros.models.base import Model
+from saliency_ros.models.plugin import Plugin
+from saliency_ros.models.recent import MAX_GAP_NS
 from saliency_ros.models.selection import ModelChoice
 
 _MAX_JOBS = 64
+_SPARSE_FRAMES = 2  # in a row; one gap is a pause
+_TOO_SPARSE = f"starts afresh at every frame, since they are over {MAX_GAP_NS / 1e9:g} s apart"
 
 
 class ModelWorker:
@@ -32,22 +36,24 @@ class ModelWorker:
         outlet: Outlet,
         configuration: Callable[[], Configuration],
         warn: Callable[[str, str], None],
+        priority: ThreadPriority,
     ) -> None:
         self.choice = choice
         self.is_ready = False
         self.outlet, self._configuration, self._warn = outlet, configuration, warn
         self._model: Model | None = None
         self._is_temporal = False
-        self._last: tuple[Capture, Map] | None = None  # of a temporal model
+        self._last: tuple[Moment, Map] | None = None  # of a temporal model
+        self._sparse_frames = 0
         self._epoch = 0
         self._map_key = object()  # not `self`, which would tie kept frames into a cycle
-        self._meter, self._courtesy = Meter(), Courtesy()
+        self._meter, self._priority = Meter(), priority
         self._error = ""
         self._changed = threading.Condition()
         self._newest: Capture | None = None
         self._jobs: deque[ScoreJob] = deque()
         self._stopped = False
-        threading.Thread(target=self._run, name=f"saliency {choice.name}", daemon=True).start()
+        threading.Thread(target=self._run, name=f"saliency {choice.name} keeper", daemon=True).start()
 
     def offer_frame(self, capture: Capture) -> None:
         """Make this the next frame, if anyone wants what follows from it."""
@@ -83,6 +89,8 @@ class ModelWorker:
             level, message = Level.WARN, "warming up"
         elif period.recent["errors"] or self._error:
             level, message = Level.ERROR, self._error or "failed on some frames"
+        elif self._sparse_frames >= _SPARSE_FRAMES:
+            level, message = Level.WARN, _TOO_SPARSE
         elif period.recent["dropped"] > period.recent["frames"] / 10:
             level, message = Level.WARN, "cannot keep up with the camera, and takes the newest frame"
         elif any(map(self.outlet.is_heard, Output)):
@@ -92,8 +100,16 @@ class ModelWorker:
         return Status(self.choice.name, level, message, values)
 
     def _run(self) -> None:
-        self._attempt(self._prepare)
-        self.is_ready = True
+        """Keep the node's priority, for each working thread to start with."""
+        while not self._stopped:
+            working = threading.Thread(target=self._work, name=f"saliency {self.choice.name}", daemon=True)
+            working.start()
+            working.join()
+
+    def _work(self) -> None:
+        if not self.is_ready:
+            self._attempt(self._prepare)
+            self.is_ready = True
         while tasks := self._next_tasks():
             while tasks:
                 self._attempt(tasks.pop(0))
@@ -101,7 +117,7 @@ class ModelWorker:
     def _attempt(self, task: Callable[[], None]) -> None:
         try:
             task()
-        except Exception as error:  # noqa: BLE001 (whatever one model does, the others go on)
+        except (Exception, SystemExit) as error:  # noqa: BLE001 (whatever one model does, the others go on)
             self._error = f"{type(error).__name__}: {error}".partition("\n")[0]
             self._meter.count("errors")
             self._warn(self.choice.name, f"{self.choice.name} failed: {self._error}")
@@ -113,7 +129,7 @@ class ModelWorker:
 
     def _next_tasks(self) -> list[Callable[[], None]]:
         with self._changed:
-            while not self._stopped:
+            while not self._stopped and self._priority.adjust():
                 newest, self._newest = self._newest, None
                 cheap = [
                     job for job in self._jobs if job.capture is newest or self._map_key in job.capture.maps
@@ -126,7 +142,7 @@ class ModelWorker:
                 tasks: list[Callable[[], None]] = [partial(self._serve, newest)] if newest else []
                 if tasks := tasks + [partial(self._score, job) for job in cheap]:
                     return tasks
-                self._changed.wait()
+                self._changed.wait(AT_WORK_S if self._priority.is_lowered else None)
         return []
 
     def _serve(self, capture: Capture) -> None:
@@ -156,26 +172,28 @@ class ModelWorker:
         saliency, rgb = capture.maps.get(self._map_key), capture.rgb.get()
         if saliency is not None or rgb is None or self._model is None:
             return saliency
-        if capture.epoch > self._epoch:
-            self._epoch = capture.epoch
+        moment = capture.moment
+        if moment.epoch > self._epoch:
+            self._epoch = moment.epoch
             self._model.reset()
-        if self._last and _is_repeat(capture, self._last[0]):
+        if self._last and moment == self._last[0]:  # the frame was sent twice
             saliency = self._last[1]
         else:
-            with capture.shared.on(rgb), self._courtesy.timing():
-                saliency = self._model(rgb, stamp_ns=capture.stamp_ns, camera=capture.camera)
+            camera = capture.calibration.camera(rgb.shape[:2]) if capture.calibration else None
+            started_s = time.thread_time()
+            with capture.shared.on(rgb):
+                saliency = self._model(rgb, stamp_ns=moment.time_ns, camera=camera)
+            self._priority.count_frame(time.thread_time() - started_s)
             self._error = ""
             self._configuration().ignore.apply(saliency)
-        if self._is_temporal:
-            self._last = capture, saliency
+            if self._is_temporal:
+                self._remember(moment, saliency)
         if self.outlet.is_heard(Output.OBJECTS):
             capture.maps[self._map_key] = saliency
         return saliency
 
-
-def _is_repeat(capture: Capture, last: Capture) -> bool:
-    """Whether a frame was sent twice. The stamp alone does not tell, since some cameras never set it."""
-    rgb, last_rgb = capture.rgb.get(), last.rgb.get()
-    if (capture.epoch, capture.stamp_ns) != (last.epoch, last.stamp_ns) or rgb is None or last_rgb is None:
-        return False
-    return np.array_equal(rgb, last_rgb)
+    def _remember(self, moment: Moment, saliency: Map) -> None:
+        if self._last and not isinstance(self._model, Plugin):  # which has its own idea of a gap
+            is_gap = moment.time_ns - self._last[0].time_ns > MAX_GAP_NS
+            self._sparse_frames = self._sparse_frames + 1 if is_gap else 0
+        self._last = moment, saliency

@@ -5,11 +5,15 @@ from typing import Any
 
 # rclpy.node is the one module that has SubscriptionEventCallbacks from Humble on.
 from rclpy.node import Node, SubscriptionEventCallbacks
-from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.subscription import Subscription
 
-from saliency_ros.messages.kit import Message
+from saliency_ros.live.losses import Losses
+from saliency_ros.messages.kit import Message, stamp_of
 from saliency_ros.ros.kit import KIT
 from saliency_ros.ros.transport import LARGE_FRAME_CURE
+
+_HAS_MESSAGE_INFO = hasattr(Subscription, "CallbackType")  # Humble gives a callback only the message
 
 
 class Input:
@@ -17,6 +21,9 @@ class Input:
 
     A reliable one hears nothing from a best-effort publisher, and a best-effort one loses large frames that a
     reliable publisher would have sent again.
+
+    With `latched` it is for the transient-local publishers alone, and also gets what they sent before.
+    `periodic` says that a gap in the stamps is a loss, which counts where messages come without numbers.
     """
 
     def __init__(
@@ -29,9 +36,13 @@ class Input:
         depth: int,
         reliability: str = "auto",
         on_lost: Callable[[int], None] | None = None,
+        latched: bool = False,
+        periodic: bool = False,
     ) -> None:
         self._node, self._given_topic, self._kind, self._callback = node, topic, kind, callback
-        self._depth, self._reliability, self._on_lost = depth, reliability, on_lost
+        self._depth, self._reliability = depth, reliability
+        self._is_latched, self._is_periodic = latched, periodic
+        self._losses = Losses(on_lost) if on_lost else None
         self.topic: str = node.resolve_topic_name(topic)
         self._publishers: list[Any] = []
         self._subscription: Any = None
@@ -40,7 +51,14 @@ class Input:
 
     def follow_publishers(self) -> None:
         """Look at who publishes, and subscribe anew if that calls for another reliability."""
-        self._publishers = self._node.get_publishers_info_by_topic(self.topic)
+        self._publishers = [
+            info
+            for info in self._node.get_publishers_info_by_topic(self.topic)
+            if not self._is_latched or info.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL
+        ]
+        if self._is_latched and not self._publishers:
+            self.close()  # a volatile publisher would warn of a subscription that it cannot serve
+            return
         if self._reliability == "auto" and self._publishers and self._is_reliable == self._has_best_effort():
             self._is_reliable = not self._is_reliable
             self.close()
@@ -71,23 +89,38 @@ class Input:
 
     def explain_loss(self) -> str:
         """Give the likeliest reason why some messages do not arrive."""
-        return "they come faster than the transport carries them" if self._is_reliable else LARGE_FRAME_CURE
+        overload = "they come faster than the transport or a busy processor passes them on"
+        return overload if self._is_reliable else LARGE_FRAME_CURE
 
     def _has_best_effort(self) -> bool:
         return any(info.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT for info in self._publishers)
 
     def _subscribe(self) -> None:
         policy = ReliabilityPolicy.RELIABLE if self._is_reliable else ReliabilityPolicy.BEST_EFFORT
-        on_lost = self._on_lost
+        durability = DurabilityPolicy.TRANSIENT_LOCAL if self._is_latched else DurabilityPolicy.VOLATILE
+        losses = self._losses
         # The default callback would warn of a mismatch that `follow_publishers` is about to mend.
         events = SubscriptionEventCallbacks(
-            message_lost=(lambda event: on_lost(event.total_count_change)) if on_lost else None,
+            message_lost=(lambda event: losses.note_report(event.total_count_change)) if losses else None,
             use_default_callbacks=False,
         )
         self._subscription = self._node.create_subscription(
             KIT.types[self._kind],
             self._given_topic,
-            self._callback,
-            QoSProfile(depth=self._depth, reliability=policy),
+            self._receive if _HAS_MESSAGE_INFO else lambda message: self._receive(message, {}),
+            QoSProfile(depth=self._depth, reliability=policy, durability=durability),
             event_callbacks=events,
         )
+
+    def _receive(self, message: Message, info: dict[str, Any]) -> None:
+        if self._losses:
+            number, publisher = info.get("publication_sequence_number"), info.get("publisher_gid")
+            if number and publisher:
+                self._losses.note_number(bytes(publisher["data"]), number)
+            elif number and self._subscription and self._subscription.get_publisher_count() == 1:
+                self._losses.note_number(None, number)  # Jazzy does not say whose number it is
+            else:
+                self._losses.forget_numbers()
+                if self._is_periodic:
+                    self._losses.note_stamp(stamp_of(message))
+        self._callback(message)

@@ -115,16 +115,17 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
         is_remapped = self.resolve_topic_name("camera_info") != self.resolve_topic_name(
             "camera_info", only_expand=True
         )
-        sibling = base.rpartition("/")[0] + "/camera_info"
+        info_topic = "camera_info" if is_remapped else base.rpartition("/")[0] + "/camera_info"
+        on_info = partial(pipeline.on_camera_info, image_topic=base)
         others = [
-            Input(
-                self, "camera_info" if is_remapped else sibling, CAMERA_INFO, pipeline.on_camera_info, depth=1
-            )
+            Input(self, info_topic, CAMERA_INFO, on_info, depth=1, latched=latched)
+            for latched in (True, False)
         ]
         if has_vision_msgs():
-            others.append(Input(self, "detections", DETECTIONS, pipeline.on_detections, depth=32))
-            others.append(Input(self, "instances", IMAGE, pipeline.on_instances, depth=5))
-        # The callback only files a frame, so this queue drains at once, and no drop goes uncounted.
+            objects = partial(Input, self, on_lost=pipeline.on_objects_lost)
+            others.append(objects("detections", DETECTIONS, pipeline.on_detections, depth=32))
+            others.append(objects("instances", IMAGE, pipeline.on_instances, depth=5))
+        # The callback only files a frame, so this queue drains at once unless the whole process is held up.
         reliability = configuration.settings.reliability
         image = Input(
             self,
@@ -134,6 +135,7 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
             depth=5,
             reliability=reliability,
             on_lost=pipeline.on_images_lost,
+            periodic=True,
         )
         self._inputs = [image, *others]
         # A full collection would walk all that Numba has loaded, and stall every thread for frames.

@@ -3,10 +3,11 @@ import numpy as np
 from saliency_ros.live.history import Annotation, Capture, History
 from saliency_ros.live.once import Once
 from saliency_ros.live.settings import NodeSettings
+from saliency_ros.live.timeline import Moment
 
 
 def capture(stamp_ns, size_bytes=1):
-    return Capture(None, stamp_ns, 0, Once(tuple, print), size_bytes, None)
+    return Capture(None, Moment(stamp_ns, stamp_ns), Once(tuple, print), size_bytes, None)
 
 
 def match(history, stamp_ns, settings):
@@ -16,7 +17,7 @@ def match(history, stamp_ns, settings):
 
 def test_it_stays_within_its_bounds_and_accounts_for_every_message():
     rng, unmatched, matched = np.random.default_rng(0), [], []
-    history, settings = History(lambda: unmatched.append(1)), NodeSettings(history_frames=8, history_mb=5)
+    history, settings = History(unmatched.append), NodeSettings(history_frames=8, history_mb=5)
     for step in range(2000):
         stamp_ns = step % 700 + int(rng.integers(-1, 2))
         history.add(newest := capture(stamp_ns, int(rng.integers(1, 10**6))), settings)
@@ -33,7 +34,7 @@ def test_it_stays_within_its_bounds_and_accounts_for_every_message():
 
 
 def test_a_jump_back_forgets_the_frames_of_the_future():
-    history, settings = History(tuple), NodeSettings()
+    history, settings = History(print), NodeSettings()
     for stamp_ns in (10, 11, 12, 10):
         history.add(newest := capture(stamp_ns), settings)
     assert match(history, 11, settings) == []
@@ -41,7 +42,7 @@ def test_a_jump_back_forgets_the_frames_of_the_future():
 
 
 def test_with_a_wide_tolerance_objects_that_overtake_their_image_wait_for_it():
-    history, settings = History(tuple), NodeSettings(stamp_tolerance_ms=1)
+    history, settings = History(print), NodeSettings(stamp_tolerance_ms=1)
     for stamp_ns in (100, 200):
         history.add(newest := capture(stamp_ns), settings)
     assert match(history, 210, settings) == [newest]

@@ -12,13 +12,15 @@ from saliency_ros.live import worker as worker_module
 from saliency_ros.live.history import Capture, ScoreJob
 from saliency_ros.live.once import Once
 from saliency_ros.live.outputs import Output
+from saliency_ros.live.priority import ThreadPriority
 from saliency_ros.live.settings import Configuration
+from saliency_ros.live.timeline import Moment
 
 FRAMES = [small_frame(index)[0] for index in range(4)]
 
 
-def capture(index, stamp_ns=None):
-    return Capture(None, stamp_ns or index + 1, 0, Once(lambda: FRAMES[index], print), 0, None)
+def capture(index):
+    return Capture(None, Moment(index + 1, index + 1), Once(lambda: FRAMES[index], print), 0, None)
 
 
 def expected(*indices):
@@ -35,7 +37,9 @@ def score(monkeypatch):
         kit=None, is_heard=lambda output: output is Output.OBJECTS, publish=lambda _, m: maps.append(m)
     )
     configuration = Configuration.from_parameters({"models": ["motion"]})
-    worker = worker_module.ModelWorker(configuration.models[0], outlet, lambda: configuration, print)
+    worker = worker_module.ModelWorker(
+        configuration.models[0], outlet, lambda: configuration, print, ThreadPriority("motion", {})
+    )
     wait_until(lambda: worker.is_ready)
     objects = Once(lambda: locate_objects((Detection("", "", Box(9, 9, 4, 4)),), FRAMES[0].shape[:2]), print)
 
@@ -67,4 +71,3 @@ def test_a_frame_sent_twice_counts_once(score):
     for _ in range(2):
         assert np.array_equal(score(capture(1)), expected(0, 1))
     assert np.array_equal(score(capture(2)), expected(1, 2))
-    assert not score(capture(3, stamp_ns=3)).any()  # another picture under the same stamp
