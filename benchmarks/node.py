@@ -7,7 +7,6 @@ import argparse
 import gc
 import itertools
 import json
-import os
 import subprocess
 import sys
 import threading
@@ -29,7 +28,7 @@ from saliency_ros.messages.kit import DETECTIONS, IMAGE
 from saliency_ros.models.registry import DEFAULT_MODELS
 from saliency_ros.ros.kit import KIT
 from saliency_ros.ros.outlet import TOPICS
-from saliency_ros.ros.transport import large_image_environment, local_environment
+from saliency_ros.ros.transport import confine_to_this_machine
 
 
 class Rig:
@@ -140,7 +139,7 @@ def main():
     parser.add_argument("--faults", action="store_true", help="mix in malformed messages and camera restarts")
     arguments = parser.parse_args()
 
-    os.environ.update(large_image_environment() | local_environment())
+    confine_to_this_machine()
     parameters = [f"models:={json.dumps(arguments.models)}", *arguments.set]
     command = [sys.executable, "-m", "saliency_ros.cli.saliency_node", "--tethered", "--ros-args"]
     command += [word for parameter in parameters for word in ("-p", parameter)]

@@ -1,9 +1,14 @@
 """Replays KITTI, or another input, through the node, writes the study's tables, and ends."""
 
-from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction
+from functools import partial
+
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, GroupAction, OpaqueFunction
+from launch.logging import get_logger
 
 from launch import LaunchDescription
-from saliency_ros.ros.launching import INPUT_ARGUMENTS, pass_on_failure, replay_command
+from saliency_ros.errors import NodeError
+from saliency_ros.ros.invocation import Invocation
+from saliency_ros.ros.launching import INPUT_ARGUMENTS, replay_command
 
 ARGUMENTS = {
     "input": ("", "A data set or a bag. Default: the downloaded KITTI, else the demo drive."),
@@ -15,13 +20,18 @@ ARGUMENTS = {
 }
 
 
-def on_exit(event, _context):
-    pass_on_failure("replay", event.returncode, is_shutting_down=False)
+def check_status(invocation, event, _context):
+    with invocation.containing_failure():
+        if event.returncode:
+            raise NodeError(f"replay ended with status {event.returncode}")
 
 
 def start(context):
-    command = replay_command(context.launch_configurations)
-    return [ExecuteProcess(cmd=command, name="replay", output="screen", on_exit=on_exit)]
+    invocation = Invocation.of(__file__, context, get_logger("kitti_eval.launch.py"))
+    with invocation.containing_failure():
+        command, on_exit = replay_command(invocation.arguments(ARGUMENTS)), partial(check_status, invocation)
+        return [ExecuteProcess(cmd=command, name="replay", output="screen", on_exit=on_exit)]
+    return []
 
 
 def generate_launch_description():
@@ -29,4 +39,5 @@ def generate_launch_description():
         DeclareLaunchArgument(name, default_value=default, description=meaning)
         for name, (default, meaning) in ARGUMENTS.items()
     ]
-    return LaunchDescription([*arguments, OpaqueFunction(function=start)])
+    # The group keeps our defaults from a file that includes this one.
+    return LaunchDescription([GroupAction([*arguments, OpaqueFunction(function=start)])])

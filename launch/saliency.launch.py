@@ -1,21 +1,25 @@
 """Serves a live camera."""
 
+from functools import partial
 from pathlib import Path
 
-from launch.actions import DeclareLaunchArgument, OpaqueFunction, SetEnvironmentVariable
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, GroupAction, OpaqueFunction, TimerAction
+from launch.logging import get_logger
 from launch_ros.actions import Node
 
 from launch import LaunchDescription
+from saliency_ros.ros.invocation import Invocation
 from saliency_ros.ros.launching import (
     executable,
+    node_namespace,
     node_parameters,
     node_remappings,
     parameter_names,
-    pass_on_failure,
-    refuse_misspelt,
+    shared_parameters,
 )
-from saliency_ros.ros.transport import large_image_environment
+from saliency_ros.ros.respawning import Respawning
 
+PROGRAM = "saliency_node"
 DEFAULTS = Path(__file__).parent.parent / "config" / "saliency.yaml"
 PARAMETERS = parameter_names(DEFAULTS)
 ARGUMENTS = {
@@ -30,26 +34,42 @@ ARGUMENTS = {
 }
 
 
-def on_exit(event, context):
-    pass_on_failure("saliency_node", event.returncode, is_shutting_down=context.is_shutdown)
+def respawn(invocation, respawning, event, context):
+    with invocation.containing_failure():
+        if not context.is_shutdown and (delay_s := respawning.delay_s(event.returncode)):
+            invocation.log.warning(f"starting {PROGRAM} again in {delay_s:g} s")
+            # The include's scope is gone by now, but the command holds its namespace, parameters and prefix.
+            again = ExecuteProcess(
+                cmd=event.cmd,
+                env=event.env,
+                prefix="",
+                name=PROGRAM,
+                output="screen",
+                on_exit=partial(respawn, invocation, respawning),
+            )
+            return [TimerAction(period=delay_s, actions=[again])]
+    return []
 
 
 def start(context):
-    given = context.launch_configurations
-    refuse_misspelt(given, list(ARGUMENTS))
-    program, *arguments = executable("saliency_node")
-    node = Node(
-        executable=program,
-        arguments=arguments,
-        exec_name="saliency_node",
-        namespace=given["namespace"] or None,
-        parameters=node_parameters(given, PARAMETERS),
-        remappings=node_remappings(given),
-        output="screen",
-        on_exit=on_exit,
-    )
-    # Set for the whole launch, so that a camera driver started after this file gets the profile too.
-    return [*(SetEnvironmentVariable(*item) for item in large_image_environment().items()), node]
+    invocation = Invocation.of(__file__, context, get_logger("saliency.launch.py"))
+    with invocation.containing_failure():
+        given, scope = invocation.arguments(ARGUMENTS), context.launch_configurations
+        scope["global_params"] = shared_parameters(scope.get("global_params", []), PARAMETERS)
+        namespace = node_namespace(scope.get("ros_namespace", ""), given["namespace"])
+        program, *arguments = executable(PROGRAM)
+        node = Node(
+            executable=program,
+            arguments=arguments,
+            exec_name=PROGRAM,
+            namespace=namespace,
+            parameters=node_parameters(given, PARAMETERS, namespace),
+            remappings=node_remappings(given),
+            output="screen",
+            on_exit=partial(respawn, invocation, Respawning(is_included=invocation.is_included)),
+        )
+        return [node]
+    return []
 
 
 def generate_launch_description():
@@ -57,4 +77,5 @@ def generate_launch_description():
         DeclareLaunchArgument(name, default_value=default, description=meaning)
         for name, (default, meaning) in ARGUMENTS.items()
     ]
-    return LaunchDescription([*arguments, OpaqueFunction(function=start)])
+    # The group keeps our defaults from a file that includes this one.
+    return LaunchDescription([GroupAction([*arguments, OpaqueFunction(function=start)])])

@@ -3,16 +3,16 @@
 import difflib
 import fnmatch
 import os
+import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import yaml
 
-from saliency_ros.errors import NodeError, SettingError
-from saliency_ros.models.registry import model_names, split_names
-from saliency_ros.models.selection import BASE
+from saliency_ros.errors import SettingError
 from saliency_ros.paths import user_path
+from saliency_ros.ros.invocation import SIM_TIME
 from saliency_ros.settings import Setting, settings_of
 from saliency_ros.sources.options import InputOptions
 
@@ -23,26 +23,17 @@ _REPLAY_FLAGS = ("out", "models", "protocol", *INPUT_ARGUMENTS)
 # they reach the node under names of their own.
 FROM_LAUNCH = "from_launch."
 _SWITCH = Setting(False, "")
-_SIM_TIME = "use_sim_time"
+_NAMESPACE_PART = re.compile("[A-Za-z_][A-Za-z0-9_]*")
 
 
-def refuse_misspelt(arguments: Iterable[str], known: Sequence[str]) -> None:
-    """`ros2 launch` takes any argument. Those unlike ours may be meant for a file that includes this one."""
-    for name in arguments:
-        if name not in known and (meant := difflib.get_close_matches(name, known, 1, cutoff=0.8)):
-            raise SettingError(f"unknown argument {name}; did you mean {meant[0]}?")
+def resembles(name: str, known: Iterable[str]) -> bool:
+    """Whether a parameter is a known one, or looks like a typing error for one."""
+    return bool(difflib.get_close_matches(name, known, cutoff=0.82))  # modles, but not mode
 
 
 def _model_settings(arguments: Mapping[str, str]) -> dict[str, str]:
-    """Return the arguments spelt <model>.<setting>, with near misses, which the programs then name."""
-    dotted = {name: name.partition(".") for name in arguments if "." in name}
-    known = [*model_names(), *(model for model, _, setting in dotted.values() if setting == BASE)]
-    known += split_names(arguments.get("models", ""))
-    return {
-        name: arguments[name]
-        for name, (model, _, _) in dotted.items()
-        if difflib.get_close_matches(model, known, cutoff=0.75)
-    }
+    """Return the arguments spelt <model>.<setting>. The programs check them, since they know the plug-ins."""
+    return {name: text for name, text in arguments.items() if "." in name}
 
 
 def executable(name: str, environment: Mapping[str, str] = os.environ) -> list[str]:
@@ -55,7 +46,6 @@ def executable(name: str, environment: Mapping[str, str] = os.environ) -> list[s
 
 def replay_command(arguments: Mapping[str, str]) -> list[str]:
     """Return the command for the arguments of kitti_eval.launch.py."""
-    refuse_misspelt(arguments, ["input", "overwrite", *_REPLAY_FLAGS])
     options = [
         f"--{name.replace('_', '-')}={arguments[name]}" for name in _REPLAY_FLAGS if arguments.get(name)
     ]
@@ -68,22 +58,45 @@ def replay_command(arguments: Mapping[str, str]) -> list[str]:
 def parameter_names(defaults: Path) -> list[str]:
     """Read the node's parameters from the shipped file: `ros2`'s Python may lack what the node imports."""
     names = yaml.safe_load(defaults.read_bytes())["/**"]["ros__parameters"]
-    return [*(name for name in names if "." not in name), _SIM_TIME]
+    return [*(name for name in names if "." not in name), SIM_TIME]
 
 
-def node_parameters(arguments: Mapping[str, str], names: Iterable[str]) -> list[str | dict[str, object]]:
+def node_namespace(pushed: str, given: str) -> str:
+    """Return the `namespace` argument inside that of PushRosNamespace, unless it is absolute."""
+    parts = [part for part in (given if given.startswith("/") else f"{pushed}/{given}").split("/") if part]
+    namespace = "/" + "/".join(parts)
+    if not all(map(_NAMESPACE_PART.fullmatch, parts)):  # launch_ros would end the whole launch
+        raise SettingError(f"namespace {namespace} must have only letters, _ and, after the first, digits")
+    return namespace
+
+
+def shared_parameters(parameters: Iterable[object], names: list[str]) -> list[object]:
+    """Return what SetParameter gives to all nodes, less what ours would refuse as a typing error."""
+    return [
+        each
+        for each in parameters
+        if not isinstance(each, tuple) or each[0] in names or not resembles(each[0], names)
+    ]
+
+
+def node_parameters(
+    arguments: Mapping[str, str], names: Iterable[str], namespace: str
+) -> list[str | dict[str, object]]:
     """Return the parameter file of saliency.launch.py, and after it the arguments that override it."""
     file = user_path(arguments["params_file"])
     if not file.is_file():  # launch_ros would only warn, and run with other settings
         raise SettingError(f"params_file {file} does not exist")
-    node = "/".join(["", *filter(None, arguments.get("namespace", "").split("/")), "saliency"])
-    sections = list(_sections(yaml.safe_load(file.read_bytes()), ""))
+    try:
+        sections = list(_sections(yaml.safe_load(file.read_bytes()), ""))
+    except (OSError, yaml.YAMLError) as error:
+        raise SettingError(f"params_file {file} cannot be read: {' '.join(str(error).split())}") from error
+    node = f"{namespace.rstrip('/')}/saliency"
     if not any(fnmatch.fnmatch(node, section.replace("**/", "*")) for section in sections):
         raise SettingError(f"{file} has no ros__parameters for {node}; put them under `/**:`")
     texts = {name: arguments[name] for name in names if arguments.get(name)} | _model_settings(arguments)
     overrides: dict[str, object] = {}
-    if _SIM_TIME in texts:  # rclpy reads this one
-        overrides[_SIM_TIME] = _SWITCH.parse(_SIM_TIME, texts.pop(_SIM_TIME))
+    if SIM_TIME in texts:  # rclpy reads this one
+        overrides[SIM_TIME] = _SWITCH.parse(SIM_TIME, texts.pop(SIM_TIME))
     overrides |= {FROM_LAUNCH + name: text for name, text in texts.items()}
     return [str(file), overrides] if overrides else [str(file)]
 
@@ -98,9 +111,3 @@ def node_remappings(arguments: Mapping[str, str]) -> list[tuple[str, str]]:
     """Return the remappings for the arguments of saliency.launch.py."""
     topics = ("image", "detections", "instances", "camera_info")
     return [(topic, arguments[topic]) for topic in topics if arguments.get(topic)]
-
-
-def pass_on_failure(program: str, status: int, *, is_shutting_down: bool) -> None:
-    """Raise if a program failed, which is the only way to make `ros2 launch` exit with a failure."""
-    if status != 0 and not is_shutting_down:
-        raise NodeError(f"{program} ended with status {status}")

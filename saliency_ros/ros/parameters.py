@@ -1,6 +1,5 @@
 """Settings as described, range-checked ROS parameters."""
 
-import difflib
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from typing import Any
@@ -13,7 +12,7 @@ from saliency_ros.errors import SaliencyError
 from saliency_ros.live.settings import LISTS, READ_ONLY, Configuration, NodeSettings
 from saliency_ros.models.registry import model_names, model_settings
 from saliency_ros.models.selection import BASE
-from saliency_ros.ros.launching import FROM_LAUNCH
+from saliency_ros.ros.launching import FROM_LAUNCH, resembles
 from saliency_ros.settings import Setting, settings_of
 
 _OF_ROS = ("use_sim_time", "start_type_description_service", "qos_overrides.")
@@ -49,7 +48,7 @@ class Parameters:
             model = name.partition(".")[0]
             is_model = "." in name and (f"{model}.{BASE}" in given or model in model_names())
             # A near miss is refused as a typing error. The rest may come from a file that nodes share.
-            if is_model or _resembles(name, own):
+            if is_model or resembles(name, own) or FROM_LAUNCH + name in parameters:
                 values[name] = value
             else:
                 self._node.get_logger().warning(f"ignoring the unknown parameter {name}")
@@ -86,10 +85,6 @@ class Parameters:
             return
         self._declare_missing()
         self._on_change()
-
-
-def _resembles(name: str, known: list[str]) -> bool:
-    return bool(difflib.get_close_matches(name, known, cutoff=0.82))  # modles, but not mode
 
 
 def _describe(configuration: Configuration) -> Iterator[tuple[str, Any, ParameterDescriptor]]:

@@ -1,9 +1,13 @@
 import os
 import uuid
+from importlib.util import find_spec
 
 import pytest
 
 rclpy = pytest.importorskip("rclpy", reason="needs ROS 2: source it, or use `make test`")
+
+# No wheel carries `ros2 launch`.
+collect_ignore = [] if find_spec("ros2launch") else ["test_ros2_launch.py"]
 
 
 @pytest.fixture(scope="session")

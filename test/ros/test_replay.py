@@ -1,28 +1,19 @@
 import os
 import signal
 import sqlite3
-import subprocess
-import sys
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pytest
-import yaml
-from rcl_interfaces.srv import GetParameters
-from rclpy.parameter import parameter_value_to_python
-from rclpy.serialization import deserialize_message
-from support.commands import assert_same_rows, refusal, saliency, start_saliency, wait_until
+from rclpy.serialization import deserialize_message, serialize_message
+from support.commands import assert_same_rows, refusal, rows, saliency, start_saliency, wait_until
 from support.drives import COMPOSED, write_drive
 from support.inputs import read_rgb, write_coco, write_video
 
-from saliency_ros.errors import NodeError, SettingError
-from saliency_ros.live.settings import LISTS, NodeSettings
 from saliency_ros.messages.images import decode_rgb
-from saliency_ros.ros import launching, transport
+from saliency_ros.ros import launching
 from saliency_ros.ros.kit import KIT
-from saliency_ros.settings import settings_of
-
-DEFAULTS = Path(__file__).parents[2] / "config" / "saliency.yaml"
 
 
 def test_the_whole_study_through_the_node_gives_the_rows_of_evaluate(kitti, printed_study, tmp_path):
@@ -47,6 +38,21 @@ def test_temporal_and_composed_models_give_the_rows_of_evaluate(tmp_path):
     saliency("replay", tmp_path / "drive", "--out", tmp_path / "live", *COMPOSED)
     saliency("evaluate", tmp_path / "drive", "--out", tmp_path / "offline", *COMPOSED)
     assert_same_rows(tmp_path / "live", tmp_path / "offline")
+
+
+def test_a_bag_whose_stamps_stand_still_gives_the_rows_of_evaluate(tmp_path):
+    write_drive(tmp_path / "drive", 6)
+    saliency("convert", tmp_path / "drive", tmp_path / "bag")
+    with closing(sqlite3.connect(tmp_path / "bag" / "bag.db3")) as bag, bag:
+        query = "SELECT messages.id, type, data FROM messages JOIN topics ON topic_id = topics.id"
+        for number, kind, data in bag.execute(query).fetchall():
+            if hasattr(message := deserialize_message(data, KIT.types[kind]), "header"):
+                message.header = KIT.header(0)
+                bag.execute("UPDATE messages SET data = ? WHERE id = ?", (serialize_message(message), number))
+    for command in ("replay", "evaluate"):
+        saliency(command, tmp_path / "bag", "--out", tmp_path / command, "--models", "motion,position")
+    assert_same_rows(tmp_path / "replay", tmp_path / "evaluate")
+    assert rows(tmp_path / "replay", "objects").query("model == 'motion'")["peak"].any()
 
 
 def test_rclpy_reads_every_message_of_a_bag(real_data, tmp_path):
@@ -77,72 +83,6 @@ def test_when_one_process_is_killed_the_other_ends(victim, tmp_path):
 @pytest.mark.usefixtures("with_plugins")
 def test_a_failing_model_fails_the_replay(small_kitti, tmp_path):
     assert "out of luck" in refusal("replay", small_kitti, "--out", tmp_path / "out", "--models", "failing")
-
-
-def test_launch_arguments(tmp_path):
-    assert launching.replay_command({"input": "", "out": ""})[-1] == "replay"
-    assert launching.replay_command({"input": "-a b", "overwrite": "True"})[-3:] == [
-        "--overwrite",
-        "--",
-        "-a b",
-    ]
-    file = tmp_path / "p.yaml"
-    with pytest.raises(SettingError, match="does not exist"):
-        node_parameters({"params_file": str(file)})
-    file.write_text("saliency: {ros__parameters: {}}")
-    with pytest.raises(SettingError, match="no ros__parameters for /front/saliency"):
-        node_parameters({"params_file": str(file), "namespace": "front"})
-    file.write_text("/**/saliency: {ros__parameters: {}}")
-    assert node_parameters({"params_file": str(file), "namespace": "/a/b"}) == [str(file)]
-    assert "--label-topic=none" in launching.replay_command({"label_topic": "none", "use_sim_time": "true"})
-    with pytest.raises(SettingError, match="did you mean input"):
-        launching.replay_command({"inptu": "kitti"})
-    assert node_parameters({"params_file": str(file), "models": ""}) == [str(file)]
-    assert launching.node_remappings({"image": "/cam", "detections": ""}) == [("image", "/cam")]
-    launching.pass_on_failure("node", -2, is_shutting_down=True)
-    with pytest.raises(NodeError, match="status 1"):
-        launching.pass_on_failure("node", 1, is_shutting_down=False)
-
-
-def node_parameters(arguments):
-    return launching.node_parameters(arguments, launching.parameter_names(DEFAULTS))
-
-
-def test_every_parameter_of_the_node_is_a_launch_argument():
-    assert set(launching.parameter_names(DEFAULTS)) == {*LISTS, *settings_of(NodeSettings), "use_sim_time"}
-    with pytest.raises(SettingError, match="use_sim_time must be true or false"):
-        node_parameters({"params_file": str(DEFAULTS), "use_sim_time": "maybe"})
-
-
-def test_launch_arguments_win_over_the_parameter_file(peer):
-    given = {"models": "[sr]", "thresholds": "0.2,0.6", "autostart": "False", "region_budget": "0.2"}
-    file, overrides = node_parameters({**given, "params_file": str(DEFAULTS), "use_sim_time": "True"})
-    peer.start(**yaml.safe_load(Path(file).read_text())["/**"]["ros__parameters"] | overrides)
-    values = peer.call(GetParameters, "get_parameters", names=[*given, "use_sim_time"]).values
-    assert list(map(parameter_value_to_python, values)) == [["sr"], [0.2, 0.6], False, 0.2, True]
-
-
-def test_launch_files_need_none_of_the_libraries_that_only_the_environment_has():
-    code = "import sys, saliency_ros.ros.launching, saliency_ros.ros.transport; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"cv2", "numba", "PIL", "pandas", "scipy", "rosbags"} & set(loaded)
-
-
-def test_launch_files_pass_on_the_settings_of_models(tmp_path):
-    own = {"road.weights": "/mine.json", "near.base": "sr", "near.size_px": "16", "raod.horizon": "0.4"}
-    given = {**own, "lidar.rate": "10"}  # the last is for a file that includes ours
-    assert [word for word in launching.replay_command(given) if word.startswith("--set")] == [
-        f"--set={name}={value}" for name, value in own.items()
-    ]
-    (tmp_path / "p.yaml").write_text("/**: {ros__parameters: {}}")
-    assert node_parameters({**given, "params_file": str(tmp_path / "p.yaml")})[1] == {
-        launching.FROM_LAUNCH + name: value for name, value in own.items()
-    }
-
-
-def test_the_users_own_dds_profile_is_left_alone():
-    assert list(transport.large_image_environment({}).values()) == [str(transport.PROFILE)]
-    assert transport.large_image_environment({"FASTRTPS_DEFAULT_PROFILES_FILE": "mine.xml"}) == {}
 
 
 def test_boxes_overlapping_masks_and_unlabelled_video_give_the_rows_of_evaluate(tmp_path):
