@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -12,11 +13,12 @@ from saliency_ros.arrays import Floats, Mask, Rgb
 from saliency_ros.attention.objects import Objects, locate_objects
 from saliency_ros.camera import known_horizon
 from saliency_ros.errors import FrameError, InputError
+from saliency_ros.fitting.folds import View
 from saliency_ros.fitting.loss import paint_worth
 from saliency_ros.frame import Frame
 from saliency_ros.labels import VULNERABLE_ROAD_USERS, class_key
 from saliency_ros.models.learnt.cues import shrink
-from saliency_ros.models.learnt.weights import picture_digest
+from saliency_ros.models.learnt.fingerprints import picture_digest
 from saliency_ros.parallel import ordered_map
 from saliency_ros.sources.base import Entry, Source
 
@@ -37,10 +39,11 @@ class Example:
     objects: Objects
     horizon: float | None
     digest: str
+    view: View
 
     @classmethod
-    def of(cls, frame: Frame) -> "Example":
-        """Prepare a labelled frame."""
+    def of(cls, frame: Frame, sequence: str = "", *, timed: bool = False) -> "Example":
+        """Prepare a labelled frame. `timed` says that its stamp tells when it was taken."""
         height, width = frame.rgb.shape[:2]
         objects, small = locate_objects(frame.labels or (), (height, width)), shrink(frame.rgb)
         owners = np.asarray(
@@ -59,6 +62,7 @@ class Example:
             objects=objects,
             horizon=known_horizon(frame.camera, height),
             digest=picture_digest(frame.rgb),
+            view=View.of(frame.rgb, sequence, frame.stamp_ns if timed else None),
         )
 
 
@@ -70,9 +74,10 @@ def read_examples(source: Source, *, jobs: int, on_frame: Callable[[], object]) 
     candidates = np.linspace(0, count - 1, min(count, _ROUNDS * MAX_FRAMES)).round().astype(int).tolist()
     rounds = -(-len(candidates) // MAX_FRAMES)
     examples: dict[int, Example] = {}
+    read = partial(_read, timed=source.info.consecutive)
     for start in range(rounds):
         indices = candidates[start::rounds]
-        for index, example in zip(indices, ordered_map(_read, source.select(indices), jobs), strict=False):
+        for index, example in zip(indices, ordered_map(read, source.select(indices), jobs), strict=False):
             if example:
                 examples[index] = example
                 on_frame()
@@ -83,10 +88,10 @@ def read_examples(source: Source, *, jobs: int, on_frame: Callable[[], object]) 
     return [examples[order[place]] for place in kept]
 
 
-def _read(entry: Entry) -> Example | None:
+def _read(entry: Entry, *, timed: bool) -> Example | None:
     try:
         frame = entry.load()
-        return None if frame.labels is None else Example.of(frame)
+        return None if frame.labels is None else Example.of(frame, entry.sequence, timed=timed)
     except FrameError as error:
         logging.getLogger(__name__).warning("skipped frame %s: %s", entry.name, error)
         return None

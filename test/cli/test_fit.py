@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 from support.commands import refusal, saliency
-from support.inputs import small_frame, write_kitti, write_picture
+from support.inputs import noise, small_frame, write_kitti, write_picture
 
 from saliency_ros import create_model
 from saliency_ros.fitting import examples
@@ -18,12 +18,14 @@ def test_a_small_fit_is_usable_repeatable_and_overwrites_nothing(tmp_path):
     done = saliency("fit", data, "--out", out, "--steps", 40, "--jobs", 2)
     assert "skipped frame 000010_10" in done.stderr
     assert f"{found(out)['road', 'all', 0.1]:.1%}" in done.stdout
+    assert "the figures are in sample" in done.stderr  # one short street
+    assert pd.read_csv(out.with_suffix(".csv"))["in_sample"].all()
     assert found(out).between(0, 1).all()
     assert found(out)["road", "all", 0.2] > 0.5
     for name in ("road", "position"):
         model, rgb = create_model(name, weights=str(out)), small_frame(3)[0]
         assert model.was_fitted_on(rgb)
-        assert not model.was_fitted_on(small_frame(4)[0])
+        assert not model.was_fitted_on(noise(*rgb.shape[:2]))
         assert not np.array_equal(model(rgb), create_model(name)(rgb))
 
     command = ["evaluate", data, "--models", "road", "--set", f"road.weights={out}", "--out"]
@@ -62,7 +64,10 @@ def test_a_long_input_is_sampled_from_end_to_end(tmp_path, monkeypatch):
 
 
 def test_cross_validated_figures_on_kitti(kitti, tmp_path):
-    saliency("fit", kitti, "--out", tmp_path / "kitti.json")
+    done = saliency("fit", kitti, "--out", tmp_path / "kitti.json")
+    # The scene changes at each of these borders: before frames 54, 82, 112 and 149.
+    assert "54 (146), 28 (172), 30 (170), 37 (163), 51 (149)" in done.stdout
+    assert not pd.read_csv(tmp_path / "kitti.csv")["in_sample"].any()
     figures = found(tmp_path / "kitti.json")
     assert (tmp_path / "kitti.json").stat().st_size < 200_000
     assert figures["road", "vulnerable", 0.1] >= 0.9

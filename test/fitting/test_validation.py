@@ -15,5 +15,7 @@ def test_no_frame_is_measured_by_weights_that_saw_it(tmp_path, monkeypatch):
         return measure(weights, example)
 
     monkeypatch.setattr(validation, "_percentiles", spy)
-    validation.fit_and_validate(sample, steps=1, jobs=1, on_step=lambda: None)
+    validation.fit_and_validate(
+        sample, validation.split_examples(sample, jobs=1), steps=1, jobs=1, on_step=lambda: None
+    )
     assert seen == [False] * 10

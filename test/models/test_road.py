@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from support.copies import reencoded
 from support.inputs import noise, read_rgb, small_frame
 
 from saliency_ros import create_model
@@ -37,6 +38,21 @@ def test_knows_the_pictures_that_it_was_fitted_on(name, kitti):
     assert model.was_fitted_on(rgb)
     assert model.was_fitted_on(np.asfortranarray(rgb))
     assert not model.was_fitted_on(noise(*rgb.shape[:2]))
+
+
+def test_knows_resized_and_reencoded_copies(kitti):
+    model, random = create_model("position"), np.random.default_rng(0)
+    for path in sorted((kitti / "training" / "image_2").iterdir())[4::10]:  # 104, a dark tunnel, is hardest
+        size_px, quality = random.integers(200, 1400, 2).tolist(), int(random.integers(20, 96))
+        assert model.was_fitted_on(reencoded(read_rgb(path), size_px, quality)), path.name
+
+
+def test_knows_its_frame_in_the_tracking_sequence_and_none_of_other_cameras(real_data):
+    model, data = create_model("position"), real_data / "data"
+    assert model.was_fitted_on(read_rgb(data / "kitti_tracking/training/image_02/0000/000010.jpg"))
+    others = [path for name in ("bdd100k_100", "camvid") for path in (data / name / "images").iterdir()]
+    assert len(others) == 120
+    assert not any(model.was_fitted_on(read_rgb(path)) for path in others)
 
 
 @pytest.mark.parametrize("name", FITTED)
@@ -75,11 +91,14 @@ def test_shipped_weights_are_small_licensed_and_survive_a_round_trip():
     ("spoil", "message"),
     [
         (lambda content: content.pop("format"), "not a weights file"),
-        (lambda content: content.update(version=3), "version 3"),
+        (lambda content: content.update(version=4), "version 4"),
         (lambda content: content.update(version=[2]), "version"),
         (lambda content: content.update(version=1), "`layers`"),
         (lambda content: content.update(horizon=float("nan")), "`horizon`"),
         (lambda content: content.update(pictures=[1]), "`pictures`"),
+        (lambda content: content.update(pictures={"digest": 1}), "`pictures`"),
+        (lambda content: content.update(pictures={"digest": "AAAA"}), "`pictures`"),
+        (lambda content: content.update(pictures={"digest": "é"}), "`pictures`"),
         (lambda content: content["layers"].pop(), "`layers`"),
         (lambda content: content["layers"].reverse(), "`taps`"),
         (lambda content: content["layers"][1].update(bias=None), "`bias`"),

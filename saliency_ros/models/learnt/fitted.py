@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from saliency_ros.arrays import Map, Rgb
 from saliency_ros.camera import Camera, known_horizon
 from saliency_ros.models.base import Model, checked_rgb
-from saliency_ros.models.learnt.weights import SHIPPED, Weights, picture_digest, read_weights
+from saliency_ros.models.learnt.fingerprints import is_among
+from saliency_ros.models.learnt.weights import SHIPPED, Weights, read_weights
 from saliency_ros.paths import user_path
 from saliency_ros.settings import setting
 
@@ -34,8 +35,8 @@ class FittedModel(Model):
         return self._draw(rgb, known_horizon(camera, len(rgb), self.horizon))
 
     def was_fitted_on(self, rgb: Rgb) -> bool:
-        """Whether exactly this picture helped to make the weights, so that a score on it flatters."""
-        return picture_digest(checked_rgb(rgb)) in self._fitted.pictures
+        """Whether this picture, or a copy of it, helped to make the weights, so that its score flatters."""
+        return is_among(checked_rgb(rgb), self._fitted.pictures)
 
     @abstractmethod
     def _draw(self, rgb: Rgb, horizon: float | None) -> Map: ...

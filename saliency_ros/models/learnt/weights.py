@@ -1,25 +1,27 @@
 """The weights file: JSON, in which an array is a shape, a step, and whole multiples of that step."""
 
 import base64
-import hashlib
 import json
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from saliency_ros.arrays import Floats, Rgb, read_only
+from saliency_ros.arrays import Floats, read_only
 from saliency_ros.errors import SettingError
+from saliency_ros.models.learnt.fingerprints import FINGERPRINT_BITS
 from saliency_ros.models.learnt.network import DOWN, PLAN, UP, Layer, Network, Plan, tap_shapes
 from saliency_ros.models.learnt.position_table import LEAST_DENSITY, TABLE_SHAPE
 
-FORMAT, VERSION = "saliency_ros weights", 2
+FORMAT, VERSION = "saliency_ros weights", 3
 SHIPPED = Path(__file__).with_name("kitti.json")
 
 _MAX_BYTES = 2_000_000
 _MAX_VALUE = 20  # far above any fitted number, and too small to overflow in the network
-_PLANS: dict[int, Plan] = {1: (16, DOWN, 16, DOWN, 32, DOWN, 32, 32, UP, 16, UP, 16, 1), VERSION: PLAN}
+_PLANS: dict[int, Plan] = {1: (16, DOWN, 16, DOWN, 32, DOWN, 32, 32, UP, 16, UP, 16, 1), 2: PLAN, 3: PLAN}
 _TYPES = {"int8": "i1", "int16": "<i2"}
 
 
@@ -30,12 +32,7 @@ class Weights:
     network: Network
     table: Floats
     horizon: float  # where it usually lay, as a share of the height
-    pictures: frozenset[str]  # digests
-
-
-def picture_digest(rgb: Rgb) -> str:
-    """Return a short digest of a picture's pixels."""
-    return hashlib.sha256(np.ascontiguousarray(rgb).data).hexdigest()[:12]
+    pictures: Mapping[str, int | None]  # fingerprints by digest; versions 1 and 2 stored only digests
 
 
 def encode_weights(weights: Weights) -> bytes:
@@ -44,7 +41,7 @@ def encode_weights(weights: Weights) -> bytes:
         "format": FORMAT,
         "version": VERSION,
         "horizon": round(weights.horizon, 4),
-        "pictures": sorted(weights.pictures),
+        "pictures": {digest: _pack_fingerprint(known) for digest, known in sorted(weights.pictures.items())},
         "log_position": _pack(np.log(weights.table), "int16"),
         "layers": [
             {"taps": _pack(taps, "int8"), "bias": _pack(bias, "int16")}
@@ -77,11 +74,9 @@ def decode_weights(text: bytes) -> Weights:
     version = content.get("version")
     if not isinstance(version, int) or version not in _PLANS:
         raise ValueError(f"it has version {version!r}, but this release reads 1 to {VERSION}")
-    horizon, pictures, stored = (content.get(key) for key in ("horizon", "pictures", "layers"))
+    horizon, stored = content.get("horizon"), content.get("layers")
     if not isinstance(horizon, int | float) or not 0 <= horizon <= 1:
         raise ValueError("`horizon` must be a number from 0 to 1")
-    if not isinstance(pictures, list) or not all(isinstance(digest, str) for digest in pictures):
-        raise ValueError("`pictures` must be a list of digests")
     shapes = list(tap_shapes(_PLANS[version]))
     if not isinstance(stored, list) or len(stored) != len(shapes):
         raise ValueError(f"`layers` must list {len(shapes)} layers")
@@ -91,7 +86,31 @@ def decode_weights(text: bytes) -> Weights:
     )
     log_table = _unpack(content, "log_position", TABLE_SHAPE)
     table = np.maximum(np.exp(log_table - log_table.max()), LEAST_DENSITY)
-    return Weights(Network(_PLANS[version], layers), read_only(table), horizon, frozenset(pictures))
+    pictures = _unpack_pictures(content.get("pictures"))
+    return Weights(Network(_PLANS[version], layers), read_only(table), horizon, pictures)
+
+
+def _unpack_pictures(stored: object) -> dict[str, int | None]:
+    if isinstance(stored, dict):
+        return {digest: _unpack_fingerprint(text) for digest, text in stored.items()}
+    if not isinstance(stored, list) or not all(isinstance(digest, str) for digest in stored):
+        raise ValueError("`pictures` must hold digests")
+    # Earlier files were most often fitted on the shipped weights' pictures, whose fingerprints we know.
+    shipped = read_weights(SHIPPED).pictures
+    return {digest: shipped.get(digest) for digest in stored}
+
+
+def _pack_fingerprint(known: int | None) -> str | None:
+    return None if known is None else base64.b64encode(known.to_bytes(FINGERPRINT_BITS // 8, "big")).decode()
+
+
+def _unpack_fingerprint(text: Any) -> int | None:
+    if text is None:
+        return None
+    with suppress(TypeError, ValueError):
+        if len(packed := base64.b64decode(text, validate=True)) * 8 == FINGERPRINT_BITS:
+            return int.from_bytes(packed, "big")
+    raise ValueError(f"`pictures` must hold fingerprints of {FINGERPRINT_BITS} bits")
 
 
 def _pack(array: Floats, kind: str) -> dict[str, object]:
