@@ -46,7 +46,7 @@ def test_table_5(printed_study):
     ]
     ours = table.set_index(["class", "model", "threshold"])["percent"]
     assert len(ours) == len(published.SALIENT_PERCENT) == 120
-    assert sum(round(ours[cell], 1) == printed for cell, printed in published.SALIENT_PERCENT.items()) >= 118
+    assert {cell: round(percent, 1) for cell, percent in ours.items()} == published.SALIENT_PERCENT
 
 
 def test_every_frame_agrees_with_the_authors_programs(printed_study, text_study, real_data):

@@ -23,12 +23,9 @@ def map_of(model, rgb):
     return model(rgb)
 
 
-@pytest.mark.parametrize(
-    ("name", "least"),
-    [*((name, 0.999) for name in DEFAULT_MODELS), ("itti_koch_gbvs", 0.9999), ("mss", 0.9999)],
-)
-def test_correlates_with_every_reference_map(name, least, real_data, kitti):
-    assert reference_correlations(create_model(name), name, real_data, kitti).min() >= least
+@pytest.mark.parametrize("name", [*DEFAULT_MODELS, "itti_koch_gbvs", "mss"])
+def test_correlates_with_every_reference_map(name, real_data, kitti):
+    assert reference_correlations(create_model(name), name, real_data, kitti).min() >= 0.9999
 
 
 @pytest.mark.parametrize("name", model_names())
