@@ -65,11 +65,14 @@ def read_frames(folder: Path, count: int, size: tuple[int, int] | None) -> list[
 
 
 def time_ms(contenders: Mapping[str, Callable[[Rgb], object]], frames: Sequence[Rgb]) -> dict[str, float]:
-    """Return each contender's mean, over the frames, of its best time on that frame.
+    """Return each contender's median time, over all frames and rounds.
 
     They take turns, so that a busy spell on the machine hits all alike. Each turn goes through all
     the frames, so that no frame is still in the processor's nearest caches.
     """
+    for contender in contenders.values():
+        for rgb in frames:  # untimed, since kernels are loaded and tables built on first use
+            contender(rgb)
     seconds = {name: np.empty((ROUNDS, len(frames))) for name in contenders}
     for turn in range(ROUNDS):
         for name, contender in contenders.items():
@@ -77,7 +80,7 @@ def time_ms(contenders: Mapping[str, Callable[[Rgb], object]], frames: Sequence[
                 start = time.perf_counter()
                 contender(rgb)
                 seconds[name][turn, index] = time.perf_counter() - start
-    return {name: 1e3 * float(times.min(axis=0).mean()) for name, times in seconds.items()}
+    return {name: 1e3 * float(np.median(times)) for name, times in seconds.items()}
 
 
 def main() -> int:
@@ -102,12 +105,12 @@ def main() -> int:
     judged = all(rgb.shape[:2] in KITTI_SHAPES for rgb in frames)
     missed = False
     print(f"{len(frames)} frames, the first {frames[0].shape[1]}x{frames[0].shape[0]}")
-    print(f"{'model':<16}{'ms':>9}{'Y':>8}{'target on KITTI':>17}")
+    print(f"{'model':<16}{'median ms':>10}{'Y':>8}{'target on KITTI':>17}")
     for name, ms in times.items():
         cost = ms / times[YARDSTICK]
         miss = judged and cost >= TARGETS_Y.get(name, np.inf)
         missed |= miss
-        print(f"{name:<16}{ms:9.3f}{cost:8.2f}{TARGETS_Y.get(name, '-'):>17}{'  MISSED' if miss else ''}")
+        print(f"{name:<16}{ms:10.3f}{cost:8.2f}{TARGETS_Y.get(name, '-'):>17}{'  MISSED' if miss else ''}")
     return int(missed)
 
 
