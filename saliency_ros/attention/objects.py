@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from saliency_ros.arrays import Shape, read_only
 from saliency_ros.errors import FrameError
 from saliency_ros.frame import Box, Detection, LabelImage, Labels, Patch
-from saliency_ros.imaging.kernel import kernel
+from saliency_ros.simd.kernel import kernel
 
 FIRST_OBJECT = 2
 MAX_OBJECTS = 10_000

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from saliency_ros.arrays import Map, read_only
 from saliency_ros.attention.objects import Objects, Runs
-from saliency_ros.imaging.kernel import kernel
+from saliency_ros.simd.kernel import kernel
 
 THRESHOLDS = (0.25, 0.5, 0.75)
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from saliency_ros.arrays import Map, read_only
 from saliency_ros.attention.scores import THRESHOLDS, threshold_name
-from saliency_ros.imaging.kernel import kernel
+from saliency_ros.simd.kernel import kernel
 
 PROPORTIONS = tuple(threshold_name("ps", level) for level in THRESHOLDS)
 MAP_METRICS = ("energy", "entropy", *PROPORTIONS)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, Map, Mask, read_only
 from saliency_ros.evaluation.position import AnnotationPosition
-from saliency_ros.imaging.kernel import kernel
+from saliency_ros.simd.kernel import kernel
 
 REFERENCE_METRICS = ("cc", "auc", "sauc")
 _Counts = NDArray[np.uint32]

@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 
 from saliency_ros.arrays import Floats, Mask, Rgb
 from saliency_ros.fitting.places import SAME_PLACE_LANDMARKS, Landmarks
-from saliency_ros.imaging.area import resize_area
+from saliency_ros.imaging.resize.area import resize_area
 from saliency_ros.models.learnt.fingerprints import are_copies, fingerprint
 from saliency_ros.parallel import ordered_map
 

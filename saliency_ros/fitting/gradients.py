@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from saliency_ros.arrays import Floats
-from saliency_ros.imaging.border import clear_border
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, filled, load, maximum, store
+from saliency_ros.models.learnt.border import clear_border
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, filled, load, maximum, store
 from saliency_ros.models.learnt.convolution import convolve, tap_gradient
 from saliency_ros.models.learnt.network import DOWN, NO_FLOOR, UP, Layer, Network
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from saliency_ros.arrays import Floats
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, REGISTERS, keep_rolled, load, registers, store
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, REGISTERS, prevent_unrolling, load, registers, store
 from saliency_ros.models.learnt.network import Layer
 
 _MUON_RATE, _DECAY = 0.02, 0.1
@@ -78,7 +78,7 @@ def _product(left: Floats, right: Floats) -> Floats:
         for column in range(0, right.shape[1], LANES):
             sums = registers()
             for inner in range(len(right)):
-                keep_rolled()
+                prevent_unrolling()
                 lanes = load(right, (inner, column))
                 for row in range(REGISTERS):
                     sums[row] += lanes * left[first + row, inner]

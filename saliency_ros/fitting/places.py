@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from saliency_ros.arrays import Floats, Rgb
-from saliency_ros.imaging.small_grey import small_grey
+from saliency_ros.imaging.resize.area import small_grey
 
 # Unrelated road scenes share up to about eight landmarks by chance.
 SAME_PLACE_LANDMARKS = 10

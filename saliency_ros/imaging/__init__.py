@@ -1,1 +1,1 @@
-"""Pyramids, resampling and filters that several models share."""
+"""Pyramids, filters and resizing that several models share."""

@@ -8,20 +8,10 @@ import numpy as np
 
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.banded import Band, Indices
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import (
-    LANES,
-    REGISTERS,
-    Lanes,
-    keep_rolled,
-    kernel_part,
-    load,
-    load_one,
-    load_whole,
-    registers,
-    store,
-)
-from saliency_ros.imaging.prefetch import prefetch
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, REGISTERS, Lanes, prevent_unrolling, load, load_one, load_whole, registers, store
+from saliency_ros.simd.kernel import kernel_part
+from saliency_ros.simd.prefetch import prefetch
 
 _AHEAD_BYTES = 256
 _NEGLIGIBLE = 1e-12  # a smaller weight adds nothing, and could make slow, denormal products
@@ -95,7 +85,7 @@ def vertical_tile(weights: Floats, block: int, first: int, count: int, source: F
     # The processor cannot foresee a walk down many rows.
     ahead = np.intp(source.ctypes.data) + x * source.itemsize + _AHEAD_BYTES
     for tap in range(count):
-        keep_rolled()
+        prevent_unrolling()
         prefetch(ahead + (first + tap) * source.strides[0])
         row = load(source, (first + tap, x))
         for i in range(REGISTERS):
@@ -118,7 +108,7 @@ def _rows_horizontal(matrix: Blocks, source: Floats, top: int, out: Floats, out_
         first, count, twin = spans[block, 0], spans[block, 1], spans[block, 2]
         sums = registers()
         for tap in range(count):
-            keep_rolled()
+            prevent_unrolling()
             column = load_whole(weights, (twin, tap, 0))
             for i in range(REGISTERS):
                 sums[i] += load_one(source, (top + min(i, rows - 1), first + tap)) * column

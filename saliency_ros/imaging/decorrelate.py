@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, read_only
-from saliency_ros.imaging.kernel import kernel
+from saliency_ros.simd.kernel import kernel
 
 # Far below the variance that one odd pixel gives, and far above the eigenvalues' rounding errors.
 _LEAST_VARIANCE = 1e-9

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from saliency_ros.arrays import Floats
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, filled, lane_max, load, maximum
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, filled, lane_max, load, maximum
 
 
 @kernel

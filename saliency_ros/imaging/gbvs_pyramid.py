@@ -9,11 +9,12 @@ from saliency_ros.arrays import Floats, Rgb, Shape
 from saliency_ros.imaging.banded import Band, bell, diagonal, round_half_up, smoothing
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.fade import border_fade
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import Lanes, kernel_part, maximum
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import Lanes, maximum
+from saliency_ros.simd.kernel import kernel_part
 from saliency_ros.imaging.long_gabor import LongGabor
 from saliency_ros.imaging.pyramid import Pyramid, halving_step
-from saliency_ros.imaging.reduction import reduce_picture
+from saliency_ros.imaging.resize.reduction import reduce_picture
 from saliency_ros.imaging.sharing import shared
 
 MIN_SIDE_PX = 128

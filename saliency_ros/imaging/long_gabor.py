@@ -14,17 +14,8 @@ import numpy as np
 from saliency_ros.arrays import Floats, Shape
 from saliency_ros.imaging.banded import Indices, smoothing
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import (
-    LANES,
-    REGISTERS,
-    keep_rolled,
-    load,
-    load_one,
-    load_whole,
-    registers,
-    store,
-)
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, REGISTERS, prevent_unrolling, load, load_one, load_whole, registers, store
 
 RADIUS = 13  # of the authors' square, over which the even kernel's mean is removed
 
@@ -107,7 +98,7 @@ def _filter_along(padded: Floats, passes: _Passes) -> Floats:
             for x in range(0, width, LANES):
                 sums = registers()
                 for tap in range(weights.shape[1]):
-                    keep_rolled()
+                    prevent_unrolling()
                     start = offsets[lattice, tap, 0] * pitch + offsets[lattice, tap, 1] + x
                     weight = load_one(weights, (lattice, tap))
                     for i in range(REGISTERS):
@@ -128,7 +119,7 @@ def _filter_across(smoothed: Floats, passes: _Passes, local_mean: Floats, out: F
         for x in range(0, width, LANES):
             even, odd = registers(), registers()
             for tap in range(len(weights)):
-                keep_rolled()
+                prevent_unrolling()
                 for i in range(_PAIRS):
                     values = load_whole(samples, (starts[tap] + x + min(top + i, height - 1) * pitch,))
                     even[i] += load_one(weights, (tap, 0)) * values

@@ -6,7 +6,7 @@ import numpy as np
 from saliency_ros.arrays import Floats, Rgb, Shape, read_only
 from saliency_ros.imaging.banded import Band, weighted_mean
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.reduction import picture_step
+from saliency_ros.imaging.resize.reduction import picture_step
 
 FIRST_LEVEL = 2
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
-from saliency_ros.imaging.bilinear import resize_map
+from saliency_ros.imaging.resize.bilinear import resize_map
 from saliency_ros.models.learnt.cues import find_cues, shrink
 from saliency_ros.models.learnt.fitted import FittedModel
 from saliency_ros.models.learnt.network import log_odds, run_network

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from saliency_ros.arrays import Floats, Map, Rgb
-from saliency_ros.imaging.bilinear import resize_map
-from saliency_ros.imaging.bilinear_bytes import sample_grey
+from saliency_ros.imaging.resize.bilinear import resize_map
+from saliency_ros.imaging.resize.bilinear_bytes import sample_grey
 from saliency_ros.imaging.extremes import largest
-from saliency_ros.imaging.kernel import strict_kernel
+from saliency_ros.simd.kernel import strict_kernel
 from saliency_ros.models.base import Model
 from saliency_ros.settings import setting
 

@@ -4,7 +4,7 @@ from scipy.signal import correlate
 
 from saliency_ros.fitting.gradients import find_gradients
 from saliency_ros.fitting.training import first_network
-from saliency_ros.imaging.border import clear_border
+from saliency_ros.models.learnt.border import clear_border
 from saliency_ros.models.learnt.convolution import convolve
 from saliency_ros.models.learnt.cues import CUES
 from saliency_ros.models.learnt.network import DOWN, PLAN, UP, log_odds, run_network

@@ -5,11 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
+from saliency_ros.imaging.resize.interpolation import linear_at
 from saliency_ros.arrays import Map, Rgb, Shape
-from saliency_ros.imaging.area import resize_area
+from saliency_ros.imaging.resize.area import resize_area
 from saliency_ros.imaging.banded import Band, diagonal, neighbours, round_half_up
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.stretch import enlarge_and_stretch
+from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
 from saliency_ros.models.aim.cosine_basis import cosine_responses, cosines
 from saliency_ros.models.aim.self_information import add_self_information, information_by_count
 from saliency_ros.models.base import Model
@@ -91,7 +92,5 @@ def _framed(patches: int, picture: int, frame: int, rim_px: int) -> Band:
     """Return the linear interpolation between the patches' centres, with zeros where no patch fits."""
     pixels = np.arange(frame)
     positions = np.clip((pixels + 0.5) * picture / frame - (picture - patches + 1) / 2, 0, patches - 1)
-    before = positions.astype(np.intp)
-    weights = np.column_stack([1 - (positions - before), positions - before])
-    weights[np.minimum(pixels, pixels[::-1]) < min(rim_px, (frame - 1) // 2)] = 0
-    return Band(np.column_stack([before, np.minimum(before + 1, patches - 1)]), weights)
+    is_inside = np.minimum(pixels, pixels[::-1]) >= min(rim_px, (frame - 1) // 2)
+    return diagonal(is_inside.astype(np.float64)) @ linear_at(positions, patches)

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats
-from saliency_ros.imaging.kernel import kernel, strict_kernel
-from saliency_ros.imaging.lanes import LANES, filled, lane_max, lane_min, load, maximum, minimum
+from saliency_ros.simd.kernel import kernel, strict_kernel
+from saliency_ros.simd.lanes import LANES, filled, lane_max, lane_min, load, maximum, minimum
 
 _LEAST_PROBABILITY = 1e-6
 _ROUNDING = 1e-3  # of a grey level: a narrower range is noise

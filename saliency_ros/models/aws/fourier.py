@@ -11,11 +11,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from saliency_ros.arrays import Floats
-from saliency_ros.imaging.aligned import aligned_floats
+from saliency_ros.simd.aligned import aligned_floats
 from saliency_ros.imaging.banded import Indices
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, Lanes, kernel_part, load, load_one, store
-from saliency_ros.imaging.tile_transpose import transpose_tile
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, Lanes, load, load_one, store
+from saliency_ros.simd.kernel import kernel_part
+from saliency_ros.simd.tile_transpose import transpose_tile
 
 _Complex: TypeAlias = tuple[Lanes, Lanes]
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.banded import Doubles
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, filled, load, load_one, store
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, filled, load, load_one, store
 
 _LEAST_SHARE = 1e-10  # of the largest variance
 

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.banded import round_half_up
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, REGISTERS, load, registers, store
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, REGISTERS, load, registers, store
 from saliency_ros.models.aws.fourier import Axis, fast_length, transform
 
 _MARGIN_PX = 64

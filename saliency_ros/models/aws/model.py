@@ -6,13 +6,13 @@ from functools import lru_cache
 import numpy as np
 
 from saliency_ros.arrays import Map, Rgb, Shape
-from saliency_ros.imaging.area import resize_area
+from saliency_ros.imaging.resize.area import resize_area
 from saliency_ros.imaging.banded import Band, bell, neighbours, round_half_up
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.cubic import cubic
+from saliency_ros.imaging.resize.interpolation import cubic
 from saliency_ros.imaging.decorrelate import principal_channels
 from saliency_ros.imaging.extremes import stretched_sum
-from saliency_ros.imaging.stretch import enlarge_and_stretch
+from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
 from saliency_ros.models.aws.hotelling import add_hotelling
 from saliency_ros.models.aws.log_gabor import LogGabor, Sampling
 from saliency_ros.models.base import Model

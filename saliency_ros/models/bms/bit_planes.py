@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats
-from saliency_ros.imaging.kernel import kernel, strict_kernel
+from saliency_ros.simd.kernel import kernel, strict_kernel
 from saliency_ros.models.bms.surrounded import Levels
 
 Words: TypeAlias = NDArray[np.uint32]

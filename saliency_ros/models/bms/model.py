@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
-from saliency_ros.imaging.area import resize_area
+from saliency_ros.imaging.resize.area import resize_area
 from saliency_ros.imaging.banded import Band, bell, neighbours
-from saliency_ros.imaging.bilinear_bytes import resize_bytes
+from saliency_ros.imaging.resize.bilinear_bytes import resize_bytes
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.decorrelate import principal_channels, stretch_to_bytes
-from saliency_ros.imaging.kernel import strict_kernel
-from saliency_ros.imaging.lab import lab_planes
-from saliency_ros.imaging.resample import to_byte
+from saliency_ros.simd.kernel import strict_kernel
+from saliency_ros.models.bms.lab import lab_planes
+from saliency_ros.imaging.resize.resample import to_byte
 from saliency_ros.models.base import Model
 from saliency_ros.models.bms.bit_planes import sum_dilated_maps
 from saliency_ros.models.bms.surrounded import Levels, escape_levels

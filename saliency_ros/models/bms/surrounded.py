@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from saliency_ros.imaging.kernel import kernel
+from saliency_ros.simd.kernel import kernel
 
 Levels: TypeAlias = NDArray[np.uint8]
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from saliency_ros.arrays import Floats, Mask
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, REGISTERS, filled, load, load_one, minimum, registers, store
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, REGISTERS, filled, load, load_one, minimum, registers, store
 
 _FAR = np.float32(1e9)
 

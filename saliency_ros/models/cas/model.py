@@ -6,17 +6,18 @@ from functools import lru_cache
 
 import numpy as np
 
+from saliency_ros.imaging.resize.interpolation import antialiased_linear, linear_at
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import centres, round_half_up
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.cubic import cubic
-from saliency_ros.imaging.reduction import picture_step
-from saliency_ros.imaging.resample import resample
-from saliency_ros.imaging.stretch import enlarge_and_stretch
+from saliency_ros.imaging.resize.interpolation import cubic
+from saliency_ros.imaging.resize.reduction import picture_step
+from saliency_ros.imaging.resize.resample import resample
+from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
 from saliency_ros.models.base import Model
 from saliency_ros.models.cas.focus_distance import distance_to
 from saliency_ros.models.cas.lab_d50 import lab_d50
-from saliency_ros.models.cas.resize_bands import cubic_by, triangle, triangle_at
+from saliency_ros.models.cas.cubic_by_factor import cubic_by_factor
 from saliency_ros.models.cas.similar_patches import Neighbours, SimilarPatches
 from saliency_ros.settings import setting
 
@@ -60,17 +61,17 @@ class _Scale:
     """The search at one scale, and the interpolation from its patches to the working picture."""
 
     def __init__(self, model: ContextAware, working: Shape, factor: float) -> None:
-        down, across = (cubic_by(side, factor) for side in working)
+        down, across = (cubic_by_factor(side, factor) for side in working)
         views = [(down, across)]
         for reduction in _REDUCTIONS:
             by = max(reduction, _LEAST_SCALE / factor)
-            views.append((cubic_by(len(down), by) @ down, cubic_by(len(across), by) @ across))
+            views.append((cubic_by_factor(len(down), by) @ down, cubic_by_factor(len(across), by) @ across))
         # The neighbours should cover the same area whatever the density of the patches.
         count = math.ceil(model.neighbours / model.step_px**2)
         self.patches = SimilarPatches(views, model.patch_radius_px, model.step_px, count)
         self.spread = Separable.of(
             *(
-                triangle_at(np.clip(centres(len(band), side) / model.step_px, 0, patches - 1), patches)
+                linear_at(np.clip(centres(len(band), side) / model.step_px, 0, patches - 1), patches)
                 for band, side, patches in zip(views[0], working, self.patches.grid, strict=True)
             )
         )
@@ -82,7 +83,7 @@ class _Plan:
     def __init__(self, model: ContextAware, frame: Shape) -> None:
         height, width = (max(round_half_up(model.size_px * side / max(frame)), 1) for side in frame)
         working = height, width
-        self.shrink = picture_step(*map(triangle, frame, working))
+        self.shrink = picture_step(*map(antialiased_linear, frame, working))
         self.scales = [_Scale(model, working, factor) for factor in _SCALES]
         self.enlarge = Separable.of(*map(cubic, working, frame))
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.banded import Band, mirrored, selection
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.kernel import kernel
+from saliency_ros.simd.kernel import kernel
 from saliency_ros.models.cas.window_search import WindowSearch
 
 _HEADROOM = 2.5  # over the gain of four cubic passes, each of which overshoots by a quarter at most

@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, Mask
-from saliency_ros.imaging.aligned import aligned_floats
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, REGISTERS, Lanes, kernel_part, load, load_one, registers, store
-from saliency_ros.models.cas.integer_lanes import add_squared_differences, in_order, make_keys, to_floats
+from saliency_ros.simd.aligned import aligned_floats
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, REGISTERS, Lanes, load, load_one, registers, store
+from saliency_ros.simd.kernel import kernel_part
+from saliency_ros.simd.integer_lanes import add_squared_differences, in_order, make_keys, to_floats
 
 _LAST_KEY = np.finfo(np.float32).max  # as an index, it makes a key that ranks behind all others
 

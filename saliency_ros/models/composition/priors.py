@@ -6,7 +6,7 @@ import numpy as np
 
 from saliency_ros.arrays import Floats, Map, Rgb
 from saliency_ros.camera import Camera, known_horizon
-from saliency_ros.imaging.vanishing_point import vanishing_point
+from saliency_ros.models.composition.vanishing_point import vanishing_point
 from saliency_ros.models.base import Model, checked_rgb
 from saliency_ros.models.composition.common import CommonSettings
 from saliency_ros.models.composition.wrapper import Wrapper

@@ -9,10 +9,10 @@ import numpy as np
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import Band, diagonal
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.cubic import cubic
+from saliency_ros.imaging.resize.interpolation import cubic
 from saliency_ros.imaging.extremes import stretched_sum
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.stretch import enlarge_and_stretch
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
 from saliency_ros.models.base import Model
 from saliency_ros.models.gaffe.foveation import Foveation
 from saliency_ros.models.gaffe.patch_statistics import BandPassPeak, PatchMoments

@@ -3,7 +3,7 @@
 import numpy as np
 
 from saliency_ros.arrays import Floats
-from saliency_ros.imaging.kernel import kernel
+from saliency_ros.simd.kernel import kernel
 
 # The light of a display's red, green and blue at every fifteenth code, in thousandths.
 _KNOTS = (

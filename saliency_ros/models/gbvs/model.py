@@ -9,12 +9,12 @@ import numpy as np
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import diagonal, round_half_up
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.cubic import cubic
+from saliency_ros.imaging.resize.interpolation import cubic
 from saliency_ros.imaging.fade import border_fade
 from saliency_ros.imaging.gbvs_pyramid import MIN_SIDE_PX, fade_and_blur, feature_levels, level_shapes
 from saliency_ros.imaging.long_gabor import RADIUS
 from saliency_ros.imaging.pyramid import enlarged_to
-from saliency_ros.imaging.stretch import enlarge_and_stretch
+from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
 from saliency_ros.models.base import Model
 from saliency_ros.models.gbvs.dkl import display_light, opponent_planes
 from saliency_ros.models.gbvs.walk import Walk

@@ -12,8 +12,8 @@ import math
 import numpy as np
 
 from saliency_ros.arrays import Floats, Shape
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, filled, lane_sum, load, load_one, store
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, filled, lane_sum, load, load_one, store
 from saliency_ros.models.gbvs.graph import closeness_tiles, connect, empty_weights, multiply
 
 _MAX_BASIS = 64

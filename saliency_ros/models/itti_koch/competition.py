@@ -9,8 +9,8 @@ from saliency_ros.arrays import Floats, Shape
 from saliency_ros.imaging.banded import bell, neighbours, weighted_mean
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.extremes import largest
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, load, maximum, store
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, load, maximum, store
 from saliency_ros.models.itti_koch.sliding import MAX_RADIUS_SIGMAS, Sliding, slide_and_transpose
 
 _MIN_SLIDING_RADIUS = 20  # below it, the plain sum of the taps is faster

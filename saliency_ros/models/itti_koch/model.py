@@ -9,13 +9,14 @@ import numpy as np
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import Indices, round_half_up
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.cubic import cubic
+from saliency_ros.imaging.resize.interpolation import cubic
 from saliency_ros.imaging.fade import border_fade
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import Lanes, kernel_part, maximum, minimum
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import Lanes, maximum, minimum
+from saliency_ros.simd.kernel import kernel_part
 from saliency_ros.imaging.pyramid import FIRST_LEVEL, Pyramid, enlarged_to
-from saliency_ros.imaging.reduction import reduce_picture
-from saliency_ros.imaging.stretch import enlarge_and_stretch
+from saliency_ros.imaging.resize.reduction import reduce_picture
+from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
 from saliency_ros.models.base import Model
 from saliency_ros.models.itti_koch.competition import Competition, lateral_filter
 from saliency_ros.models.itti_koch.round_gabor import ANGLES, RoundGabor

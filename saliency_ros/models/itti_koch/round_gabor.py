@@ -4,8 +4,8 @@ import numpy as np
 
 from saliency_ros.arrays import Floats, Shape
 from saliency_ros.imaging.banded import Indices
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, REGISTERS, load, load_one, load_whole, registers, store
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, REGISTERS, load, load_one, load_whole, registers, store
 
 ANGLES = 4  # 0°, 45°, 90° and 135°
 

@@ -13,9 +13,9 @@ import numpy as np
 
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.banded import Band, bell
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, REGISTERS, load, load_one, registers, store
-from saliency_ros.imaging.tile_transpose import transpose_tile
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, REGISTERS, load, load_one, registers, store
+from saliency_ros.simd.tile_transpose import transpose_tile
 
 MAX_RADIUS_SIGMAS = 2.0  # up to here the cosines miss no tap by more than 10⁻⁶ of the middle one
 _NARROWING = 0.9  # of the frequencies, which fits best at that radius

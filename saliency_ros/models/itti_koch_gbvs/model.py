@@ -8,7 +8,7 @@ import numpy as np
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import round_half_up
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.cubic import cubic
+from saliency_ros.imaging.resize.interpolation import cubic
 from saliency_ros.imaging.fade import border_fade
 from saliency_ros.imaging.gbvs_pyramid import (
     MIN_SIDE_PX,
@@ -18,11 +18,11 @@ from saliency_ros.imaging.gbvs_pyramid import (
     level_shapes,
     next_level,
 )
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, load, maximum, minimum, store
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, load, maximum, minimum, store
 from saliency_ros.imaging.long_gabor import RADIUS
 from saliency_ros.imaging.pyramid import FIRST_LEVEL, enlarged_to
-from saliency_ros.imaging.stretch import enlarge_and_stretch
+from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
 from saliency_ros.models.base import Model
 from saliency_ros.models.itti_koch_gbvs.peak_weight import sum_by_peaks
 from saliency_ros.settings import setting

@@ -8,22 +8,11 @@ of three neighbours lie side by side, so along a row the taps are one run.
 import numpy as np
 
 from saliency_ros.arrays import Floats
-from saliency_ros.imaging.aligned import aligned_floats
-from saliency_ros.imaging.border import clear_border
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import (
-    LANES,
-    REGISTERS,
-    Lanes,
-    keep_rolled,
-    kernel_part,
-    load,
-    load_one,
-    load_whole,
-    maximum,
-    registers,
-    store,
-)
+from saliency_ros.simd.aligned import aligned_floats
+from saliency_ros.models.learnt.border import clear_border
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, REGISTERS, Lanes, prevent_unrolling, load, load_one, load_whole, maximum, registers, store
+from saliency_ros.simd.kernel import kernel_part
 
 BAND = 4  # output rows that are made together
 _MIXES = BAND + 2
@@ -115,7 +104,7 @@ def _add_products(
     sums: Lanes, vectors: Floats, place: tuple[int, int, int], numbers: Floats, first: int, step: int
 ) -> None:
     """Add each product of `_CHANNELS` values from `place` onwards with `_CELLS` numbers of the same mix."""
-    keep_rolled()
+    prevent_unrolling()
     mix, row, channel = place
     for slot in range(REGISTERS):
         vector = load_whole(vectors, (mix, row, min(channel + slot // _CELLS * LANES, vectors.shape[2] - 1)))
@@ -136,7 +125,7 @@ def _mix(matrix: Floats, rows: Floats, out: Floats) -> Floats:
     for at in range(0, out.shape[1], LANES):
         sums = registers()
         for row in range(matrix.shape[1]):
-            keep_rolled()
+            prevent_unrolling()
             values = load(rows, (row, at))
             for mix in range(_MIXES):
                 sums[mix] += values * matrix[mix, row]

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from saliency_ros.arrays import Floats, Rgb, Shape
-from saliency_ros.imaging.area import resize_area
-from saliency_ros.imaging.border import clear_border
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import REGISTERS
+from saliency_ros.imaging.resize.area import resize_area
+from saliency_ros.models.learnt.border import clear_border
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import REGISTERS
 from saliency_ros.models.learnt.convolution import BAND
 
 CUES = 8

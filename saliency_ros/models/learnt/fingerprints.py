@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from saliency_ros.arrays import Rgb
-from saliency_ros.imaging.area import resize_area
+from saliency_ros.imaging.resize.area import resize_area
 
 # Weights files store fingerprints, so a change to these three or to `fingerprint` needs a new version.
 _THUMBNAIL_PX, _FREQUENCIES = 32, 16

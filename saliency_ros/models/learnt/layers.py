@@ -1,9 +1,9 @@
 """The layers that change a grid's size. Each fills and returns `out`."""
 
 from saliency_ros.arrays import Floats
-from saliency_ros.imaging.border import clear_border
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, load, maximum, store
+from saliency_ros.models.learnt.border import clear_border
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, load, maximum, store
 
 
 @kernel

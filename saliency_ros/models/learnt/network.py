@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from saliency_ros.arrays import Floats
-from saliency_ros.imaging.aligned import aligned_floats
+from saliency_ros.simd.aligned import aligned_floats
 from saliency_ros.models.learnt.convolution import convolve
 from saliency_ros.models.learnt.cues import CUES
 from saliency_ros.models.learnt.layers import double_onto, halve

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, Shape
-from saliency_ros.imaging.bilinear import resize_map
+from saliency_ros.imaging.resize.bilinear import resize_map
 
 # Rows run from one frame height above the horizon to one below. Values are densities, at most 1.
 TABLE_SHAPE = (192, 24)

@@ -10,11 +10,12 @@ import numpy as np
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import Band, smoothing
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.interpolation import linear
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import Lanes, kernel_part
-from saliency_ros.imaging.reduction import picture_step, reduce_picture
-from saliency_ros.imaging.stretch import enlarge_and_stretch
+from saliency_ros.imaging.resize.interpolation import linear
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import Lanes
+from saliency_ros.simd.kernel import kernel_part
+from saliency_ros.imaging.resize.reduction import picture_step, reduce_picture
+from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
 from saliency_ros.models.base import Model
 from saliency_ros.models.mss.symmetry import Symmetry
 from saliency_ros.settings import setting

@@ -5,8 +5,8 @@ import numpy as np
 
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.banded import Indices
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, filled, load, load_one, store
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, filled, load, load_one, store
 
 _TINY = 1e-12  # keeps the direction of a zero gradient at zero
 

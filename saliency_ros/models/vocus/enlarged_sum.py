@@ -7,8 +7,8 @@ import numpy as np
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.banded import Indices
 from saliency_ros.imaging.blocks import Separable, apply_horizontal, vertical_tile
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, REGISTERS, registers, store
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, REGISTERS, registers, store
 
 
 class EnlargedSum:

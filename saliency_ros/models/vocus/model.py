@@ -7,10 +7,11 @@ import numpy as np
 
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, Lanes, kernel_part, load, maximum, store
-from saliency_ros.imaging.reduction import picture_step, reduce_picture
-from saliency_ros.imaging.stretch import enlarge_and_stretch
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, Lanes, load, maximum, store
+from saliency_ros.simd.kernel import kernel_part
+from saliency_ros.imaging.resize.reduction import picture_step, reduce_picture
+from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
 from saliency_ros.models.base import Model
 from saliency_ros.models.vocus.enlarged_sum import EnlargedSum
 from saliency_ros.models.vocus.twin_pyramid import Axis, TwinPyramid

@@ -14,7 +14,7 @@ from itertools import pairwise
 from saliency_ros.arrays import Floats, Shape
 from saliency_ros.imaging.banded import Band, Indices, bell, selection, smoothing
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.interpolation import sharp_cubic
+from saliency_ros.imaging.resize.interpolation import opencv_cubic
 from saliency_ros.models.vocus.nodes import spread_nodes, through_nodes
 
 
@@ -36,7 +36,7 @@ class Axis:
 
     def enlarge(self, finer: Axis) -> Band:
         """Return OpenCV's cubic resizing, from these nodes to those of another axis."""
-        return selection(finer.nodes) @ sharp_cubic(self.length, finer.length) @ self.to_pixels
+        return selection(finer.nodes) @ opencv_cubic(self.length, finer.length) @ self.to_pixels
 
 
 class TwinPyramid:

@@ -6,8 +6,8 @@ import numpy as np
 
 from saliency_ros.arrays import Floats, Mask
 from saliency_ros.imaging.extremes import largest
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import LANES, lane_max, load, maximum, store
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, lane_max, load, maximum, store
 
 _BAND = 8  # rows that are passed over together where they are low
 _FAINT = 0.05  # a map that stays below this weighs nothing

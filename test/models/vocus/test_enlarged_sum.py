@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.interpolation import linear
+from saliency_ros.imaging.resize.interpolation import linear
 from saliency_ros.models.vocus.enlarged_sum import EnlargedSum
 
 

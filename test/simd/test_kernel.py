@@ -1,0 +1,99 @@
+"""File modes do not stop root, so a folder stands in the way of a file here, and a file of a folder."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+CALLED = """
+from saliency_ros.simd.kernel import kernel
+
+@kernel
+def called():
+    return {}
+"""
+CALLER = """
+from called import called
+from saliency_ros.simd.kernel import kernel
+
+@kernel
+def caller():
+    return called()
+"""
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Calls a kernel in a new process, and tells its result and whether it came from the cache."""
+    (tmp_path / "called.py").write_text(CALLED.format(1))
+    (tmp_path / "caller.py").write_text(CALLER)
+    places = {"NUMBA_CACHE_DIR": str(tmp_path / "chosen"), "XDG_CACHE_HOME": str(tmp_path / "user")}
+
+    def call(after_import="pass"):
+        code = f"from caller import caller; {after_import}; print(caller(), len(caller.stats.cache_hits))"
+        output = subprocess.check_output(
+            [sys.executable, "-B", "-c", code], cwd=tmp_path, env=os.environ | places, timeout=180
+        )
+        result, hits = map(int, output.split())
+        return result, "cached" if hits else "compiled"
+
+    return call
+
+
+@pytest.mark.parametrize("blocked", [[], ["chosen", "__pycache__"]], ids=["chosen", "fallback"])
+def test_the_cache_serves_until_a_called_kernel_changes(run, tmp_path, blocked):
+    for name in blocked:
+        (tmp_path / name).touch()
+    assert [run(), run()] == [(1, "compiled"), (1, "cached")]
+    (tmp_path / "called.py").write_text(CALLED.format(22))
+    assert run() == (22, "compiled")
+
+
+def test_compiles_where_nothing_can_be_written(run, tmp_path):
+    for name in ("chosen", "__pycache__", "user"):
+        (tmp_path / name).touch()
+    assert run() == (1, "compiled")
+
+
+def test_compiles_when_the_cache_is_lost_after_the_start(run):
+    assert run("import os; os.rename('chosen', 'gone'); open('chosen', 'x').close()") == (1, "compiled")
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_compiles_in_place_of_an_unreadable_file(run, tmp_path, suffix):
+    run()
+    (path,) = tmp_path.rglob(f"caller.*.{suffix}")
+    path.unlink()
+    path.mkdir()
+    assert run() == (1, "compiled")
+
+
+@pytest.mark.parametrize(("suffix", "share_left"), [("nbi", 0), ("nbi", 0.5), ("nbc", 0.5)])
+def test_a_cut_off_file_costs_one_compilation(run, tmp_path, suffix, share_left):
+    run()
+    (path,) = tmp_path.rglob(f"caller.*.{suffix}")
+    os.truncate(path, int(path.stat().st_size * share_left))
+    assert [run(), run()] == [(1, "compiled"), (1, "cached")]
+
+
+@pytest.mark.parametrize(("suffix", "place"), [("nbi", 0.8), ("nbc", 0.05), ("nbc", 0.6)])
+def test_a_zeroed_block_costs_one_compilation(run, tmp_path, suffix, place):
+    run()
+    (path,) = tmp_path.rglob(f"caller.*.{suffix}")
+    content = bytearray(path.read_bytes())
+    block = slice(int(len(content) * place), int(len(content) * place) + 512)
+    content[block] = bytes(len(content[block]))
+    path.write_bytes(content)
+    assert [run(), run()] == [(1, "compiled"), (1, "cached")]
+
+
+def test_a_repair_on_a_full_disk_leaves_no_code_of_another_signature(run, tmp_path):
+    (tmp_path / "caller.py").write_text(
+        CALLER.replace("caller()", "caller(x=2)").replace("called()", "x * x")
+    )
+    run("caller(1.5)")
+    (index,) = tmp_path.rglob("caller.*.nbi")
+    os.truncate(index, 0)
+    run("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))")
+    assert run() == (4, "compiled")
