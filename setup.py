@@ -5,7 +5,7 @@ from setuptools import find_packages, setup
 
 PACKAGE = "saliency_ros"
 MANIFEST = ElementTree.parse("package.xml")
-PYSALIENCY = "pysaliency>=0.2.22"
+PYSALIENCY = "pysaliency==0.2.22"  # pysaliency_bridge patches this release
 
 
 def files(pattern):
@@ -31,8 +31,9 @@ setup(
         "jinja2>=3.0",
         "lz4>=3.1",
         "matplotlib>=3.5",
-        "numba>=0.57",
-        "numpy>=1.21",
+        # 0.59 mends relocation overflows on aarch64. simd/ uses internals, so raise the cap only once tested.
+        "numba>=0.59,<0.69",
+        "numpy>=1.22",
         "opencv-python-headless>=4.5",
         "pandas>=1.5",
         "pillow>=9.0",

@@ -121,9 +121,9 @@ def test_a_temporal_model_sees_each_stimulus_alone():
         def reset(self):
             self.calls = 0
 
-        def compute(self, rgb):
+        def compute(self, image):
             self.calls += 1
-            return np.full(rgb.shape[:2], 1 / self.calls, np.float32)
+            return np.full(image.rgb.shape[:2], 1 / self.calls, np.float32)
 
     model = to_pysaliency(Counting())
     assert [model.saliency_map(noise(4, 4, seed)).max() for seed in range(2)] == [1, 1]

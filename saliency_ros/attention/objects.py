@@ -13,7 +13,7 @@ from saliency_ros.errors import FrameError
 from saliency_ros.frame import Box, Detection, LabelImage, Labels, Patch
 from saliency_ros.simd.kernel import kernel
 
-FIRST_OBJECT = 2
+FIRST_OBJECT = 2  # the value of object 0 in `Objects.paint`
 MAX_OBJECTS = 10_000
 
 Runs: TypeAlias = NDArray[np.int64]  # N x 2: start and stop in the flattened frame, within one row
@@ -137,7 +137,7 @@ def _box_runs(box: Box, shape: Shape) -> Runs:
 def _rectangle_runs(
     center_x: float, center_y: float, half_x: float, half_y: float, theta: float, height: int, width: int
 ) -> Runs:
-    """Pixels whose centres lie in the rectangle, which on each row is where two slabs meet."""
+    """Return the pixels whose centres lie in a rotated rectangle: the overlap of two infinite slabs."""
     cos, sin = math.cos(theta), math.sin(theta)
     reach = abs(sin) * half_x + abs(cos) * half_y
     top = max(math.ceil(center_y - reach - 0.5), 0)
@@ -147,7 +147,7 @@ def _rectangle_runs(
     for row in range(top, bottom):
         dy = row + 0.5 - center_y
         left, right = -center_x, width - center_x
-        # A slab is |slope * dx + offset| <= half; one parallel to the rows is settled by `reach`.
+        # A slab is |slope * dx + offset| <= half; `reach` already covers one parallel to the rows.
         for slope, offset, half in ((cos, -sin * dy, half_x), (sin, cos * dy, half_y)):
             if abs(slope) > 1e-12:
                 one, other = (-half - offset) / slope, (half - offset) / slope

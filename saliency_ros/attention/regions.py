@@ -11,7 +11,7 @@ from saliency_ros.attention.scores import Scores
 from saliency_ros.frame import Box, Detection
 
 REGION_SCORES = ("peak", "mean")
-_CELLS = 4096
+_CELLS = 4096  # in the grid, roughly
 
 
 def find_regions(saliency: Map, budget: float, max_count: int) -> tuple[list[Detection], Scores]:
@@ -33,17 +33,18 @@ def find_regions(saliency: Map, budget: float, max_count: int) -> tuple[list[Det
     ranks = np.empty(cells.shape, np.int64)
     ranks.reshape(-1)[order] = np.arange(cells.size)
 
+    # Bisect on the number of cells taken.
     spans = np.empty((0, 4), np.int64)
-    fitting, too_many = 0, min(int(np.sum(cells > cells.min())), math.ceil(budget * cells.size)) + 1
-    while too_many - fitting > 1:
-        taken = (fitting + too_many) // 2
+    within_budget, over_budget = 0, min(int(np.sum(cells > cells.min())), math.ceil(budget * cells.size)) + 1
+    while over_budget - within_budget > 1:
+        taken = (within_budget + over_budget) // 2
         trial = _strongest_areas(ranks < taken, order[:taken], max_count)
         left, top, right, bottom = trial.T
         area_px = np.sum((edges_x[right] - edges_x[left]) * (edges_y[bottom] - edges_y[top]))
         if area_px <= budget * saliency.size:
-            fitting, spans = taken, trial
+            within_budget, spans = taken, trial
         else:
-            too_many = taken
+            over_budget = taken
 
     scores = np.array([_score(cells[y0:y1, x0:x1]) for x0, y0, x1, y1 in spans]).reshape(-1, 2)
     strongest = np.argsort(-scores[:, 0], kind="stable")

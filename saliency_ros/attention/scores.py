@@ -70,7 +70,7 @@ def _measure_objects(
             scores[index, 3 + column] = (count - _count_below(bits, levels[column])) / count
         least, most = _extremes(bits)
         medians[index] = _lower_median(bits, least, most)
-        bits[0] = most
+        bits[0] = most  # `scratch[0]` is the same memory, read as a float
         scores[index, 1], scores[index, 2] = total / count, scratch[0]
     return medians
 
@@ -92,7 +92,7 @@ def _lower_median(bits: _Bits, least: int, most: int) -> int:
 def _count_below_each(bits: _Bits, limits: _Bits) -> NDArray[np.int64]:
     """Count the samples below each of the ascending limits.
 
-    A short stretch of a map spans few values, so most limits lie above or below all of it.
+    A block of neighbouring samples has a narrow range, so only the few limits within it need counting.
     """
     counts = np.zeros(len(limits), np.int64)
     wholly_below_from = np.zeros(len(limits) + 1, np.int64)

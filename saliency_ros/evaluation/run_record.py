@@ -3,11 +3,11 @@
 import json
 import platform
 from dataclasses import asdict, dataclass, field
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import cv2
-import numba
 import numpy as np
 
 from saliency_ros import __version__
@@ -22,7 +22,8 @@ FRAMES_ALIKE, BY_TARGET_AREA = "frames_alike", "by_target_area"
 
 
 def _versions() -> dict[str, str]:
-    libraries = {module.__name__: str(module.__version__) for module in (np, cv2, numba)}
+    libraries = {module.__name__: str(module.__version__) for module in (np, cv2)}
+    libraries["numba"] = metadata.version("numba")
     return {"saliency_ros": __version__, "python": platform.python_version(), **libraries}
 
 

@@ -14,7 +14,7 @@ from saliency_ros.attention.objects import Objects, locate_objects
 from saliency_ros.camera import known_horizon
 from saliency_ros.errors import FrameError, InputError
 from saliency_ros.fitting.folds import View
-from saliency_ros.fitting.loss import paint_worth
+from saliency_ros.fitting.loss import paint_pixel_weights
 from saliency_ros.frame import Frame
 from saliency_ros.labels import VULNERABLE_ROAD_USERS, class_key
 from saliency_ros.models.learnt.cues import shrink
@@ -23,7 +23,7 @@ from saliency_ros.parallel import ordered_map
 from saliency_ros.sources.base import Entry, Source
 
 MAX_FRAMES = 300
-# Further samples, each between the earlier ones, for inputs that are labelled only here and there.
+# If few frames are labelled, up to this many interleaved samples of `MAX_FRAMES` are read.
 _ROUNDS = 4
 
 
@@ -33,7 +33,7 @@ class Example:
 
     small: Rgb
     owners: NDArray[np.uint16]  # which object each pixel shows
-    worth: NDArray[np.uint16]  # as `paint_worth` gives it
+    pixel_weights: NDArray[np.uint16]  # as `paint_pixel_weights` gives it
     areas_px: Floats  # for each object
     vulnerable: Mask  # for each object
     objects: Objects
@@ -56,7 +56,7 @@ class Example:
         return cls(
             small=small,
             owners=owners,
-            worth=paint_worth(owners, areas_px, vulnerable),
+            pixel_weights=paint_pixel_weights(owners, areas_px, vulnerable),
             areas_px=areas_px,
             vulnerable=vulnerable,
             objects=objects,

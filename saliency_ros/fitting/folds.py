@@ -20,8 +20,8 @@ NEIGHBOUR_GAP_NS = 5_000_000_000
 
 _FEWEST_TRAINING_FRAMES = 10
 _COLOUR_GRID = 4, 6
-_LOOK_REACH = 3  # how many frames on either side of a border are compared by their colours
-_IMBALANCE_COST = 0.5  # of an empty or a double block, where parting two near-copies costs 1
+_COMPARED_FRAMES = 3  # how many frames on either side of a border are compared by their colours
+_IMBALANCE_COST = 0.5  # of an empty fold or one of double size; parting two near-copies costs 1
 
 Indices: TypeAlias = NDArray[np.intp]
 _Pairs: TypeAlias = NDArray[np.float64]  # a row and a column for each frame
@@ -64,7 +64,7 @@ def split(views: Sequence[View], has_objects: Mask, *, jobs: int) -> list[Fold]:
 
 
 def _nearness(views: Sequence[View], jobs: int) -> _Pairs:
-    """Return 0 for unrelated frames, and for near-copies the more, the more they share."""
+    """Return the number of landmarks that each pair of near-copies shares, and 0 for unrelated frames."""
 
     def of_pair(first: View, second: View) -> int:
         shared = first.landmarks.shared_with(second.landmarks)
@@ -106,13 +106,13 @@ def _order(views: Sequence[View], nearness: _Pairs) -> Indices:
 def _border_costs(near: Mask, sequences: NDArray[np.str_], colours: Floats) -> NDArray[np.float64]:
     """Return the cost of a border before each frame, and after the last.
 
-    Frames of one drive may share no landmark, but they share their light, so like colours cost too.
+    Frames of one drive may share no landmark, but they share their light, so similar colours count too.
     """
     distances = cdist(colours, colours, "sqeuclidean")
     likeness = np.exp(-2 * distances / max(float(np.median(distances)), 1))
     costs = np.zeros(len(near) + 1)
     for border in range(1, len(near)):
-        across = likeness[max(border - _LOOK_REACH, 0) : border, border : border + _LOOK_REACH]
+        across = likeness[max(border - _COMPARED_FRAMES, 0) : border, border : border + _COMPARED_FRAMES]
         within_sequence = sequences[border - 1] == sequences[border]
         costs[border] = near[:border, border:].sum() + within_sequence + across.max()
     return costs
@@ -121,7 +121,7 @@ def _border_costs(near: Mask, sequences: NDArray[np.str_], colours: Floats) -> N
 def _cheapest_borders(costs: NDArray[np.float64], has_objects: Mask) -> list[int]:
     """Return the inner borders of blocks of about equal length, by dynamic programming."""
     places, objects_before = np.arange(len(costs)), np.concatenate([[0], np.cumsum(has_objects)])
-    lengths = (places - places[:, None]) * FOLDS / len(has_objects)  # start by stop, in even shares
+    lengths = (places - places[:, None]) * FOLDS / len(has_objects)  # [start, stop]; 1 is an even split
     block_costs = costs + _IMBALANCE_COST * (lengths - 1) ** 2
     block_costs[(lengths < 0.5) | (lengths > 2)] += costs.sum()  # only where nothing else will do
     holds_every_object = objects_before - objects_before[:, None] == objects_before[-1]
@@ -138,7 +138,7 @@ def _cheapest_borders(costs: NDArray[np.float64], has_objects: Mask) -> list[int
 
 
 def _fold(test: Indices, nearness: _Pairs, sequences: NDArray[np.str_], has_objects: Mask) -> Fold:
-    """Keep as far from the test frames as leaves enough to fit on."""
+    """Fit on other drives if they are enough, else on unrelated frames, else on the least related half."""
     count = len(sequences)
     others = np.setdiff1d(np.arange(count), test)
     closeness = nearness[np.ix_(others, test)].max(axis=1)

@@ -9,24 +9,25 @@ import numpy as np
 from saliency_ros.arrays import Floats, Rgb
 from saliency_ros.fitting.examples import Example
 from saliency_ros.fitting.lighting import Lighting
-from saliency_ros.fitting.loss import zoomed_worth
+from saliency_ros.fitting.loss import zoomed_pixel_weights
 
 _TILE_PX = 96
-_ROWS, _COLUMNS = 4, 4  # `tap_gradient` needs a height that is a multiple of 64 pixels
+_ROWS, _COLUMNS = 4, 4  # `weight_gradient` needs a height that is a multiple of 64 pixels
 _ZOOMS = (0.65, 1.6)
 _STRETCH = 1.15
+# Shares of all tiles, each a part of the one before.
 _AT_OBJECT_ROW = 0.95  # share of tiles cut at the height of an object, where false alarms are likeliest
 _ON_OBJECT = 0.75  # share cut around that object
 _PASTED = 0.48  # share whose objects are moved into another scene
-_CROWDED = 0.25  # share in which they land beside that scene's own objects
-_VULNERABLE_DRAWS = 4  # people and two-wheelers are rare, so they are drawn more often
+_CROWDED = 0.25  # share in which the moved objects land beside that scene's own objects
+_VULNERABLE_ODDS = 4  # people and two-wheelers are rare, so they are drawn more often
 
 
 class Scene(NamedTuple):
-    """A picture, and the worth of attending to each of its pixels."""
+    """A picture, and the weight of each of its pixels in the loss."""
 
     picture: Rgb
-    worth: Floats
+    pixel_weights: Floats
 
 
 class Mosaics:
@@ -40,7 +41,7 @@ class Mosaics:
         # Large objects are drawn more often, since a tile shows only a part of one.
         sizes = np.sqrt([example.areas_px[index] for example, index in visible])
         vulnerable = [example.vulnerable[index] for example, index in visible]
-        self._draws = np.cumsum(sizes * np.where(vulnerable, _VULNERABLE_DRAWS, 1))
+        self._cumulative_odds = np.cumsum(sizes * np.where(vulnerable, _VULNERABLE_ODDS, 1))
 
     def draw(self) -> Scene:
         """Return the next mosaic."""
@@ -49,7 +50,10 @@ class Mosaics:
         for top in range(0, shape[0], _TILE_PX):
             for left in range(0, shape[1], _TILE_PX):
                 place, tile = np.s_[top : top + _TILE_PX, left : left + _TILE_PX], self._tile()
-                mosaic.picture[place], mosaic.worth[place] = self._lighting.vary(tile.picture), tile.worth
+                mosaic.picture[place], mosaic.pixel_weights[place] = (
+                    self._lighting.vary(tile.picture),
+                    tile.pixel_weights,
+                )
         return mosaic
 
     def _tile(self) -> Scene:
@@ -63,8 +67,10 @@ class Mosaics:
         second = self._examples[int(other * len(self._examples))]
         if kind > _AT_OBJECT_ROW:
             return cut(second, across, down)
-        example, box = self._boxes[int(self._draws.searchsorted(which * self._draws[-1], side="right"))]
-        (height, width), (rows, columns) = example.objects.shape, example.worth.shape
+        example, box = self._boxes[
+            int(self._cumulative_odds.searchsorted(which * self._cumulative_odds[-1], side="right"))
+        ]
+        (height, width), (rows, columns) = example.objects.shape, example.pixel_weights.shape
         x = box.center_x / width + 0.8 * (across - 0.5) * wide / columns
         y = box.center_y / height + 0.7 * (down - 0.5) * high / rows
         if kind > _ON_OBJECT:
@@ -82,15 +88,17 @@ def _cut(
     example: Example, centre: tuple[float, float], size_px: tuple[float, float], *, mirror: bool
 ) -> Scene:
     """Cut a tile as near to `centre`, given in shares of the frame, as the frame's edges allow."""
-    columns, rows = map(_span, centre, size_px, example.worth.shape[::-1])
+    columns, rows = map(_span, centre, size_px, example.pixel_weights.shape[::-1])
     picture = cv2.resize(example.small[rows, columns], (_TILE_PX, _TILE_PX))
-    worth = cv2.resize(
-        example.worth[rows, columns], (_TILE_PX, _TILE_PX), interpolation=cv2.INTER_NEAREST_EXACT
+    pixel_weights = cv2.resize(
+        example.pixel_weights[rows, columns], (_TILE_PX, _TILE_PX), interpolation=cv2.INTER_NEAREST_EXACT
     )
     if mirror:
-        picture, worth = cv2.flip(picture, 1), cv2.flip(worth, 1)
+        picture, pixel_weights = cv2.flip(picture, 1), cv2.flip(pixel_weights, 1)
     zoom = _TILE_PX / ((rows.stop - rows.start) * (columns.stop - columns.start)) ** 0.5
-    return Scene(np.asarray(picture, np.uint8), zoomed_worth(np.asarray(worth, np.uint16), zoom))
+    return Scene(
+        np.asarray(picture, np.uint8), zoomed_pixel_weights(np.asarray(pixel_weights, np.uint16), zoom)
+    )
 
 
 def _span(centre: float, size_px: float, length_px: int) -> slice:
@@ -101,7 +109,7 @@ def _span(centre: float, size_px: float, length_px: int) -> slice:
 
 def _paste(front: Scene, back: Scene) -> Scene:
     """Return `back` with the objects of `front` in it."""
-    objects = front.worth > 0
+    objects = front.pixel_weights > 0
     cover = cv2.GaussianBlur(objects.astype(np.float32), (3, 3), 0.5)
     blend = cv2.blendLinear(front.picture, back.picture, cover, 1 - cover)
-    return Scene(np.asarray(blend, np.uint8), np.where(objects, front.worth, back.worth))
+    return Scene(np.asarray(blend, np.uint8), np.where(objects, front.pixel_weights, back.pixel_weights))

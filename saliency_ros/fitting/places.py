@@ -31,7 +31,7 @@ class Landmarks:
 
     @classmethod
     def of(cls, rgb: Rgb) -> "Landmarks":
-        """Find them."""
+        """Find the landmarks of a picture."""
         grey, sift = small_grey(rgb, _AREA_PX), cv2.SIFT.create(contrastThreshold=0.02)
         distinct = {point.pt: point for point in sift.detect(grey)}.values()
         points = sorted(distinct, key=lambda point: -point.response)[:_LANDMARKS]

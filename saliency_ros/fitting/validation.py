@@ -26,7 +26,7 @@ _Percentiles: TypeAlias = NDArray[np.float64]  # a row for each model, a column 
 
 
 class Figure(NamedTuple):
-    """The share of a group's objects that a model found. `in_sample` is 1 if near-copies helped it."""
+    """The share of a group's objects that a model found. `in_sample` is 1 if it was fitted on near-copies."""
 
     model: str
     budget: float

@@ -72,11 +72,6 @@ def neighbours(length: int, radius: int) -> Indices:
     return np.add.outer(np.arange(length), np.arange(-radius, radius + 1))
 
 
-def bell(sigma: float, radius: int) -> Doubles:
-    """Return the taps of a Gaussian whose middle one is 1."""
-    return np.exp(-0.5 * (np.arange(-radius, radius + 1) / sigma) ** 2) if radius else np.ones(1)
-
-
 def round_half_up(value: float) -> int:
     """Round as the models' authors do; `round` takes halves to the even neighbour."""
     return math.floor(value + 0.5)

@@ -8,9 +8,18 @@ import numpy as np
 
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.banded import Band, Indices
-from saliency_ros.simd.kernel import kernel
-from saliency_ros.simd.lanes import LANES, REGISTERS, Lanes, prevent_unrolling, load, load_one, load_whole, registers, store
-from saliency_ros.simd.kernel import kernel_part
+from saliency_ros.simd.kernel import kernel, kernel_part
+from saliency_ros.simd.lanes import (
+    LANES,
+    REGISTERS,
+    Lanes,
+    load,
+    load_one,
+    load_whole,
+    prevent_unrolling,
+    registers,
+    store,
+)
 from saliency_ros.simd.prefetch import prefetch
 
 _AHEAD_BYTES = 256
@@ -21,7 +30,7 @@ class Blocks(NamedTuple):
     """Output i of block b is the sum over t of `weights[b, t, i]` times input `spans[b, 0] + t`."""
 
     weights: Floats
-    spans: Indices  # for each block: its first input, the number of inputs, the first block with its weights
+    spans: Indices  # for each block: first input, number of inputs, first block with equal weights
     outputs: int
 
     @staticmethod
@@ -36,10 +45,10 @@ class Blocks(NamedTuple):
         np.add.at(weights, (block, sources - first[block], output), band.weights[outputs])
         weights[np.abs(weights) < _NEGLIGIBLE] = 0
         singles = weights.astype(np.float32)
-        # Most blocks of a filter are equal. Reading only one of them keeps the weights in the nearest cache.
+        # Most blocks of a filter are equal. Reading only one of them keeps the weights in the CPU's cache.
         seen: dict[bytes, int] = {}
-        twins = [seen.setdefault(one.tobytes(), index) for index, one in enumerate(singles)]
-        return Blocks(singles, np.column_stack([first, counts, twins]), len(band))
+        first_equals = [seen.setdefault(one.tobytes(), index) for index, one in enumerate(singles)]
+        return Blocks(singles, np.column_stack([first, counts, first_equals]), len(band))
 
 
 class Separable(NamedTuple):
@@ -82,7 +91,7 @@ def _apply(matrices: Separable, maps: Floats, out: Floats) -> None:
 def vertical_tile(weights: Floats, block: int, first: int, count: int, source: Floats, x: int) -> Lanes:
     """Return the registers that hold one block's rows of A·source, from column `x` onwards."""
     sums = registers()
-    # The processor cannot foresee a walk down many rows.
+    # The processor's own prefetcher does not follow a walk down many rows.
     ahead = np.intp(source.ctypes.data) + x * source.itemsize + _AHEAD_BYTES
     for tap in range(count):
         prevent_unrolling()
@@ -105,11 +114,11 @@ def _rows_horizontal(matrix: Blocks, source: Floats, top: int, out: Floats, out_
     """Multiply up to `REGISTERS` rows by Bᵀ."""
     weights, spans, _ = matrix
     for block in range(len(spans)):
-        first, count, twin = spans[block, 0], spans[block, 1], spans[block, 2]
+        first, count, first_equal = spans[block, 0], spans[block, 1], spans[block, 2]
         sums = registers()
         for tap in range(count):
             prevent_unrolling()
-            column = load_whole(weights, (twin, tap, 0))
+            column = load_whole(weights, (first_equal, tap, 0))
             for i in range(REGISTERS):
                 sums[i] += load_one(source, (top + min(i, rows - 1), first + tap)) * column
         for i in range(REGISTERS):

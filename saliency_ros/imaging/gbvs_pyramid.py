@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from saliency_ros.arrays import Floats, Rgb, Shape
-from saliency_ros.imaging.banded import Band, bell, diagonal, round_half_up, smoothing
+from saliency_ros.imaging.banded import Band, diagonal, round_half_up, smoothing
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.fade import border_fade
-from saliency_ros.simd.kernel import kernel
-from saliency_ros.simd.lanes import Lanes, maximum
-from saliency_ros.simd.kernel import kernel_part
+from saliency_ros.imaging.gaussian import bell_taps
 from saliency_ros.imaging.long_gabor import LongGabor
 from saliency_ros.imaging.pyramid import Pyramid, halving_step
 from saliency_ros.imaging.resize.reduction import reduce_picture
 from saliency_ros.imaging.sharing import shared
+from saliency_ros.simd.kernel import kernel, kernel_part
+from saliency_ros.simd.lanes import Lanes, maximum
 
 MIN_SIDE_PX = 128
 
@@ -50,8 +50,8 @@ def next_level(level: Level) -> Level:
 
 
 def fade_and_blur(grid: Shape, border: int, sigma: float) -> list[Band]:
-    """Return both axes' matrices. The authors also stretch around the blur; a last stretch undoes that."""
-    taps = bell(sigma, round_half_up(2 * sigma))
+    """Return both axes' matrices. The authors' rescaling around the blur is lost in the final stretch."""
+    taps = bell_taps(sigma, round_half_up(2 * sigma))
     return [smoothing(taps, len(fade)) @ diagonal(fade) for fade in border_fade(grid, border)]
 
 

@@ -15,7 +15,16 @@ from saliency_ros.arrays import Floats, Shape
 from saliency_ros.imaging.banded import Indices, smoothing
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.simd.kernel import kernel
-from saliency_ros.simd.lanes import LANES, REGISTERS, prevent_unrolling, load, load_one, load_whole, registers, store
+from saliency_ros.simd.lanes import (
+    LANES,
+    REGISTERS,
+    load,
+    load_one,
+    load_whole,
+    prevent_unrolling,
+    registers,
+    store,
+)
 
 RADIUS = 13  # of the authors' square, over which the even kernel's mean is removed
 
@@ -23,7 +32,7 @@ _STEPS_ACROSS = ((1, 0), (1, -1), (0, -1), (-1, -1))  # (y, x), for 0°, 45°, 9
 _REACH_ACROSS = 8
 _REACH_ALONG = 15
 _BORDER = 18  # the furthest that both passes together reach along an axis
-_PAIRS = REGISTERS // 2  # of an even and an odd sum
+_PAIRS = REGISTERS // 2  # rows filtered together, each with an even and an odd sum
 
 
 class _Passes(NamedTuple):

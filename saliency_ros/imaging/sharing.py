@@ -77,5 +77,5 @@ def shared(step: Callable[[Rgb], _Result]) -> Callable[[Rgb], _Result]:
 
 
 def _layout(rgb: Rgb) -> tuple[object, ...]:
-    """Models get a view of the owner's array, so identity would not tell."""
+    """Identify a picture by its memory, since models get a view of the owner's array and not the array."""
     return rgb.ctypes.data, rgb.shape, rgb.strides

@@ -1,7 +1,7 @@
 """What every model has in common: checked input, and zeros for a featureless frame."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from typing import ClassVar, NamedTuple, final
 
 import numpy as np
 
@@ -10,17 +10,27 @@ from saliency_ros.camera import Camera
 from saliency_ros.errors import FrameError
 
 
+class CameraImage(NamedTuple):
+    """A picture that is checked, contiguous and read-only, with its time and calibration where known."""
+
+    rgb: Rgb
+    stamp_ns: int | None = None
+    camera: Camera | None = None
+
+
 class Model(ABC):
-    """A saliency model. Subclasses are dataclasses whose fields are declared with `setting`."""
+    """A saliency model. Subclasses implement `compute`, and declare settings as dataclass fields."""
 
-    looks_at_picture: ClassVar[bool] = True
+    # If true, a picture of one colour gives zeros and never reaches `compute`.
+    zeros_if_uniform: ClassVar[bool] = True
 
-    def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:  # noqa: ARG002
+    @final
+    def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:
         """Return a new float32 map in [0, 1], of the size of the RGB uint8 picture."""
         rgb = checked_rgb(rgb)
-        if self.looks_at_picture and is_uniform(rgb):
+        if self.zeros_if_uniform and is_uniform(rgb):
             return np.zeros(rgb.shape[:2], np.float32)
-        return self.compute_for(rgb, camera)
+        return self.compute(CameraImage(rgb, stamp_ns, camera))
 
     @property
     def history_frames(self) -> int:
@@ -34,20 +44,16 @@ class Model(ABC):
         """Whether the model's weights were fitted on this picture."""
         return False
 
-    def compute_for(self, rgb: Rgb, camera: Camera | None) -> Map:  # noqa: ARG002
-        """Do as `compute` does. A model that uses the calibration overrides this."""
-        return self.compute(rgb)
-
     @abstractmethod
-    def compute(self, rgb: Rgb) -> Map:
-        """Return the map of a picture that is contiguous, read-only and not uniform."""
+    def compute(self, image: CameraImage) -> Map:
+        """Return a new map of the picture. Callers call the model itself, which checks the picture first."""
 
 
 def is_uniform(rgb: Rgb) -> bool:
     """Whether all pixels have one colour."""
     flat = rgb.reshape(-1)
     middle = len(flat) // 6 * 3
-    probe = flat[middle : middle + 192].tobytes()  # settles nearly every real frame
+    probe = flat[middle : middle + 192].tobytes()  # 64 pixels, which differ in nearly every real frame
     return probe[3:] == probe[:-3] and bool(np.array_equal(flat[3:], flat[:-3]))
 
 

@@ -5,10 +5,9 @@ from dataclasses import InitVar, dataclass
 
 import numpy as np
 
-from saliency_ros.arrays import Map, Rgb
-from saliency_ros.camera import Camera
+from saliency_ros.arrays import Map
 from saliency_ros.errors import SettingError
-from saliency_ros.models.base import Model, checked_rgb
+from saliency_ros.models.base import CameraImage, Model
 from saliency_ros.models.composition.wrapper import Wrapper
 from saliency_ros.models.registry import split_names
 from saliency_ros.settings import Setting, setting
@@ -28,11 +27,10 @@ class Mix(Wrapper):
         self.parts = tuple(map(create_part, weights))
         self._shares = [np.float32(weight / sum(weights.values())) for weight in weights.values()]
 
-    def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:
-        rgb = checked_rgb(rgb)
-        total = np.zeros(rgb.shape[:2], np.float32)
+    def compute(self, image: CameraImage) -> Map:
+        total = np.zeros(image.rgb.shape[:2], np.float32)
         for part, share in zip(self.parts, self._shares, strict=True):
-            saliency = part(rgb, stamp_ns=stamp_ns, camera=camera)
+            saliency = part(image.rgb, stamp_ns=image.stamp_ns, camera=image.camera)
             saliency *= share
             total += saliency
         np.minimum(total, 1, out=total)  # the rounded shares may add up to a little more

@@ -5,20 +5,21 @@ from typing import Any
 import numpy as np
 
 from saliency_ros.arrays import Map, Rgb
-from saliency_ros.camera import Camera
 from saliency_ros.errors import ModelError
-from saliency_ros.models.base import Model, checked_rgb
+from saliency_ros.models.base import CameraImage, Model
 
 
 class Plugin(Model):
     """Wraps any callable model, so that a wrong map is an error and never a wrong score."""
 
+    zeros_if_uniform = False
+
     def __init__(self, name: str, model: Any) -> None:
         self._name, self._model = name, model
 
-    def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:
-        rgb = checked_rgb(rgb)
-        saliency = np.asarray(self._model(rgb, stamp_ns=stamp_ns, camera=camera), np.float32)
+    def compute(self, image: CameraImage) -> Map:
+        rgb = image.rgb
+        saliency = np.asarray(self._model(rgb, stamp_ns=image.stamp_ns, camera=image.camera), np.float32)
         if saliency.shape != rgb.shape[:2]:
             raise ModelError(f"{self._name} gave a map of shape {saliency.shape}, not {rgb.shape[:2]}")
         if not 0 <= saliency.min() <= saliency.max() <= 1:
@@ -38,6 +39,3 @@ class Plugin(Model):
 
     def was_fitted_on(self, rgb: Rgb) -> bool:
         return hasattr(self._model, "was_fitted_on") and bool(self._model.was_fitted_on(rgb))
-
-    def compute(self, rgb: Rgb) -> Map:
-        return self(rgb)

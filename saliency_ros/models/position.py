@@ -15,9 +15,9 @@ class Position(FittedModel):
     With neither a setting nor a calibration, the horizon is where it usually lay in those frames.
     """
 
-    looks_at_picture = False
+    zeros_if_uniform = False
 
-    def _draw(self, rgb: Rgb, horizon: float | None) -> Map:
+    def _predict(self, rgb: Rgb, horizon: float | None) -> Map:
         return position_map(self._fitted, (rgb.shape[0], rgb.shape[1]), horizon)
 
 

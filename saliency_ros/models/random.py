@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from saliency_ros.arrays import Map, Rgb
-from saliency_ros.models.base import Model
+from saliency_ros.arrays import Map
+from saliency_ros.models.base import CameraImage, Model
 from saliency_ros.settings import setting
 
 
@@ -17,9 +17,11 @@ class Random(Model):
     The picture's bytes seed the noise, so that a frame gets the same map in any order of work.
     """
 
-    looks_at_picture = False
+    zeros_if_uniform = False
 
     seed: int = setting(0, "Another seed gives other noise.", limits=(0, 2**31 - 1))
 
-    def compute(self, rgb: Rgb) -> Map:
-        return np.random.default_rng([self.seed, zlib.crc32(rgb.data)]).random(rgb.shape[:2], np.float32)
+    def compute(self, image: CameraImage) -> Map:
+        return np.random.default_rng([self.seed, zlib.crc32(image.rgb.data)]).random(
+            image.rgb.shape[:2], np.float32
+        )

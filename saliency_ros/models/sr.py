@@ -6,13 +6,13 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from saliency_ros.arrays import Floats, Map, Rgb
+from saliency_ros.arrays import Floats, Map
+from saliency_ros.imaging.extremes import largest
 from saliency_ros.imaging.resize.bilinear import resize_map
 from saliency_ros.imaging.resize.bilinear_bytes import sample_grey
-from saliency_ros.imaging.extremes import largest
-from saliency_ros.simd.kernel import strict_kernel
-from saliency_ros.models.base import Model
+from saliency_ros.models.base import CameraImage, Model
 from saliency_ros.settings import setting
+from saliency_ros.simd.kernel import strict_kernel
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +30,8 @@ class SpectralResidual(Model):
     blur_radius_px: int = setting(2, "Radius of the final Gaussian, in the small picture.", limits=(0, 32))
     blur_sigma_px: float = setting(8.0, "Deviation of that Gaussian.", limits=(0.1, 100))
 
-    def compute(self, rgb: Rgb) -> Map:
+    def compute(self, image: CameraImage) -> Map:
+        rgb = image.rgb
         grey = sample_grey(rgb, (self.size_px, self.size_px))
         pairs = np.empty((*grey.shape, 2), np.float32)
         if not _set_real_parts(grey.reshape(-1), pairs.reshape(-1)):

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from saliency_ros.arrays import Map, Rgb
+from saliency_ros.arrays import Map
 from saliency_ros.errors import ModelError
-from saliency_ros.models.base import Model
+from saliency_ros.models.base import CameraImage, Model
 from saliency_ros.pysaliency_bridge._importing import import_pysaliency
 
 # Its models are not made for threads, and two of them may share a part.
@@ -38,7 +38,8 @@ class _PysaliencyModel(Model):
         self._model, self._name = model, type(model).__name__
         self._is_density = not isinstance(model, pysaliency.SaliencyMapModel)
 
-    def compute(self, rgb: Rgb) -> Map:
+    def compute(self, image: CameraImage) -> Map:
+        rgb = image.rgb
         predict = self._model.log_density if self._is_density else self._model.saliency_map
         with _lock, ExitStack() as stack:
             for part in _models_within(self._model, self._kinds):

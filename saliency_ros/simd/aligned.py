@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from saliency_ros.simd.lanes import LANES
 from saliency_ros.simd.kernel import kernel_part
+from saliency_ros.simd.lanes import LANES
 
 
 @kernel_part

@@ -5,11 +5,9 @@ A key is a float32 that is not negative, with an index in place of its lowest bi
 have the order of their values, and equal values that of their indices.
 """
 
-from collections.abc import Callable
 from typing import Any
 
-from numba import extending, types
-from numba.core import cgutils
+from numba import types
 from numba.core.cgutils import ir
 
 from saliency_ros.simd.lanes import INT, INT_VECTOR, LANES, call_llvm, intrinsic
@@ -38,7 +36,9 @@ def add_squared_differences(_: Any, sums: Any, left: Any, right: Any) -> Any:
 
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         difference = builder.sub(builder.bitcast(args[1], _PAIRS), builder.bitcast(args[2], _PAIRS))
-        total = builder.add(builder.bitcast(args[0], INT_VECTOR), _squared_lengths(context, builder, difference))
+        total = builder.add(
+            builder.bitcast(args[0], INT_VECTOR), _squared_lengths(context, builder, difference)
+        )
         return builder.bitcast(total, args[0].type)
 
     return sums(sums, left, right), emit

@@ -7,7 +7,7 @@ Nothing here can be called from Python. Indices are tuples and never count from 
 
 import operator
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias
 
 from numba import config, extending, types
 from numba.core import cgutils, codegen

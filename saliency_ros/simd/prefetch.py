@@ -1,9 +1,7 @@
 """The processor's prefetch instruction, which Numba does not offer, for kernels that read sparsely."""
 
-from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
-import numpy as np
 from numba import types
 from numba.core import cgutils
 

@@ -1,10 +1,8 @@
 """The transpose of a square of lanes, made with shuffles where Numba would move one number at a time."""
 
-from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 from numba import types
-from numba.core.cgutils import ir
 
 from saliency_ros.simd.lanes import INT, INT_VECTOR, LANES, VECTOR, Typed, intrinsic
 

@@ -3,7 +3,7 @@ import pytest
 from scipy.signal import correlate
 
 from saliency_ros.fitting.gradients import find_gradients
-from saliency_ros.fitting.training import first_network
+from saliency_ros.fitting.training import initial_network
 from saliency_ros.models.learnt.border import clear_border
 from saliency_ros.models.learnt.convolution import convolve
 from saliency_ros.models.learnt.cues import CUES
@@ -25,10 +25,10 @@ def plain_network(layers, cues):
         elif step == UP:
             cells = cells.repeat(2, axis=0).repeat(2, axis=1) + skipped.pop()
         else:
-            taps, bias = remaining.pop(0)
+            weights, bias = remaining.pop(0)
             padded = np.pad(cells, ((1, 1), (1, 1), (0, 0)))
             cells = bias + sum(
-                padded[y : y + height, x : x + width] @ taps[y, x] for y, x in np.ndindex(3, 3)
+                padded[y : y + height, x : x + width] @ weights[y, x] for y, x in np.ndindex(3, 3)
             )
             cells = np.maximum(cells, 0) if remaining else cells
     return cells[..., 0]
@@ -37,24 +37,24 @@ def plain_network(layers, cues):
 @pytest.mark.parametrize(("width", "outputs"), [(8, 1), (13, 16), (17, 20)])
 def test_convolution_is_scipys_correlation(width, outputs):
     rng = np.random.default_rng(0)
-    grid, taps = random_grid(rng, 5, width, 3), rng.standard_normal((3, 3, 3, outputs), np.float32)
+    grid, weights = random_grid(rng, 5, width, 3), rng.standard_normal((3, 3, 3, outputs), np.float32)
     bias = rng.standard_normal(outputs, np.float32)
-    ours = convolve(grid, taps, bias, 0.0, np.ones((7, width + 2, outputs), np.float32))
-    expected = np.dstack([correlate(grid, taps[..., output], "valid") for output in range(outputs)]) + bias
+    ours = convolve(grid, weights, bias, 0.0, np.ones((7, width + 2, outputs), np.float32))
+    expected = np.dstack([correlate(grid, weights[..., output], "valid") for output in range(outputs)]) + bias
     assert ours == pytest.approx(np.pad(np.maximum(expected, 0), ((1, 1), (1, 1), (0, 0))), abs=1e-4)
 
 
 def test_gradients_match_finite_differences():
     rng = np.random.default_rng(1)
-    network, cues = first_network(rng), random_grid(rng, 32, 72, CUES)
+    network, cues = initial_network(rng), random_grid(rng, 32, 72, CUES)
     layers = network.layers
     grids = run_network(network, cues)
     assert log_odds(grids) == pytest.approx(plain_network(layers, cues), abs=1e-4)
-    slope = rng.standard_normal(log_odds(grids).shape, np.float32)
-    for index, gradients in enumerate(find_gradients(network, grids, slope)):
+    output_gradient = rng.standard_normal(log_odds(grids).shape, np.float32)
+    for index, gradients in enumerate(find_gradients(network, grids, output_gradient)):
         for part, gradient in enumerate(gradients):
             nudge = 1e-8 * rng.standard_normal(gradient.shape)
             moved = [list(layer) for layer in layers]
             moved[index][part] = moved[index][part] + nudge
-            change = np.sum(slope * (plain_network(moved, cues) - plain_network(layers, cues)))
+            change = np.sum(output_gradient * (plain_network(moved, cues) - plain_network(layers, cues)))
             assert np.sum(gradient * nudge) == pytest.approx(change, rel=2e-3), (index, part)

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from saliency_ros.imaging.banded import Band, bell, diagonal, round_half_up, selection, smoothing
+from saliency_ros.imaging.banded import Band, diagonal, round_half_up, selection, smoothing
 from saliency_ros.imaging.blocks import Separable, apply_horizontal
+from saliency_ros.imaging.gaussian import bell_taps
 
 
 def random_band(rng, inputs, outputs):
@@ -25,7 +26,7 @@ def test_chain_is_the_matrix_product():
 
 def test_smoothing_repeats_the_edges():
     expected = ndimage.gaussian_filter1d(np.eye(9), 1.5, axis=0, mode="nearest", truncate=2)
-    assert np.allclose(dense(smoothing(bell(1.5, 3), 9), 9), expected)
+    assert np.allclose(dense(smoothing(bell_taps(1.5, 3), 9), 9), expected)
 
 
 def test_halves_round_upwards():
@@ -44,8 +45,8 @@ def test_blocks_give_the_dense_product(before, after):
 
 def test_the_horizontal_axis_can_be_applied_alone():
     plane = np.random.default_rng(0).random((37, 150), np.float32)
-    blur = Separable.of(*(smoothing(bell(2, 5), side) for side in plane.shape))
+    blur = Separable.of(*(smoothing(bell_taps(2, 5), side) for side in plane.shape))
     out = np.empty_like(plane)
-    between = Separable.of(smoothing(bell(2, 5), 37), smoothing(np.ones(1), 150))(plane[None])[0]
+    between = Separable.of(smoothing(bell_taps(2, 5), 37), smoothing(np.ones(1), 150))(plane[None])[0]
     apply_horizontal(blur.horizontal, between, out)
     assert np.allclose(out, blur(plane[None])[0])

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from support.inputs import noise
 
-from saliency_ros.simd.kernel import kernel
-from saliency_ros.simd.kernel import kernel_part
 from saliency_ros.imaging.pyramid import Pyramid, enlarged_to
 from saliency_ros.imaging.resize.reduction import reduce_picture
+from saliency_ros.simd.kernel import kernel, kernel_part
 
 SYMMETRIC, LOPSIDED = (1, 5, 10, 10, 5, 1), (1, 1, 5, 10, 10, 5, 1)
 

@@ -7,10 +7,10 @@ from support.maps import assert_is_map
 from saliency_ros import create_model
 from saliency_ros.camera import Camera
 from saliency_ros.errors import SettingError
-from saliency_ros.models.composition.vanishing_point import vanishing_point
 from saliency_ros.models.composition.common import PRIORS, CommonSettings
 from saliency_ros.models.composition.correction import correct
 from saliency_ros.models.composition.priors import make_prior
+from saliency_ros.models.composition.vanishing_point import vanishing_point
 from saliency_ros.models.registry import model_class
 from saliency_ros.models.selection import choose_models
 

@@ -12,7 +12,7 @@ from saliency_ros.models.registry import DEFAULT_MODELS, model_class
 from saliency_ros.models.selection import choose_models
 from saliency_ros.settings import settings_of
 
-SEEING = [name for name in model_names() if model_class(name).looks_at_picture]
+SEEING = [name for name in model_names() if name not in ("gaussian", "random", "position")]
 TIMELESS = [name for name in model_names() if not create_model(name).history_frames]
 
 

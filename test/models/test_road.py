@@ -83,7 +83,7 @@ def test_shipped_weights_are_small_licensed_and_survive_a_round_trip():
     assert (again.horizon, again.pictures) == (weights.horizon, weights.pictures)
     assert again.table == pytest.approx(weights.table, rel=0.01)
     for ours, theirs in zip(again.network.layers, weights.network.layers, strict=True):
-        assert ours.taps == pytest.approx(theirs.taps, abs=0.01)
+        assert ours.weights == pytest.approx(theirs.weights, abs=0.01)
         assert ours.bias == pytest.approx(theirs.bias, abs=0.01)
 
 

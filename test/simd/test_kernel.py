@@ -60,27 +60,26 @@ def test_compiles_when_the_cache_is_lost_after_the_start(run):
     assert run("import os; os.rename('chosen', 'gone'); open('chosen', 'x').close()") == (1, "compiled")
 
 
-@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
-def test_compiles_in_place_of_an_unreadable_file(run, tmp_path, suffix):
+def test_compiles_in_place_of_an_unreadable_file(run, tmp_path):
     run()
-    (path,) = tmp_path.rglob(f"caller.*.{suffix}")
+    (path,) = tmp_path.rglob("caller.*.nbc")
     path.unlink()
     path.mkdir()
     assert run() == (1, "compiled")
 
 
-@pytest.mark.parametrize(("suffix", "share_left"), [("nbi", 0), ("nbi", 0.5), ("nbc", 0.5)])
-def test_a_cut_off_file_costs_one_compilation(run, tmp_path, suffix, share_left):
+@pytest.mark.parametrize("share_left", [0, 0.5])
+def test_a_cut_off_file_costs_one_compilation(run, tmp_path, share_left):
     run()
-    (path,) = tmp_path.rglob(f"caller.*.{suffix}")
+    (path,) = tmp_path.rglob("caller.*.nbc")
     os.truncate(path, int(path.stat().st_size * share_left))
     assert [run(), run()] == [(1, "compiled"), (1, "cached")]
 
 
-@pytest.mark.parametrize(("suffix", "place"), [("nbi", 0.8), ("nbc", 0.05), ("nbc", 0.6)])
-def test_a_zeroed_block_costs_one_compilation(run, tmp_path, suffix, place):
+@pytest.mark.parametrize("place", [0, 0.05, 0.6])
+def test_a_zeroed_block_costs_one_compilation(run, tmp_path, place):
     run()
-    (path,) = tmp_path.rglob(f"caller.*.{suffix}")
+    (path,) = tmp_path.rglob("caller.*.nbc")
     content = bytearray(path.read_bytes())
     block = slice(int(len(content) * place), int(len(content) * place) + 512)
     content[block] = bytes(len(content[block]))
@@ -88,12 +87,39 @@ def test_a_zeroed_block_costs_one_compilation(run, tmp_path, suffix, place):
     assert [run(), run()] == [(1, "compiled"), (1, "cached")]
 
 
-def test_a_repair_on_a_full_disk_leaves_no_code_of_another_signature(run, tmp_path):
+def test_a_full_disk_leaves_no_outdated_code_in_use(run, tmp_path):
+    run()
+    (tmp_path / "called.py").write_text(CALLED.format(22))
+    assert run("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024))") == (22, "compiled")
+    assert run() == (22, "compiled")
+
+
+def test_a_file_of_another_signature_is_not_run(run, tmp_path):
     (tmp_path / "caller.py").write_text(
         CALLER.replace("caller()", "caller(x=2)").replace("called()", "x * x")
     )
     run("caller(1.5)")
-    (index,) = tmp_path.rglob("caller.*.nbi")
-    os.truncate(index, 0)
-    run("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))")
-    assert run() == (4, "compiled")
+    one, other = tmp_path.rglob("caller.*.nbc")
+    contents = one.read_bytes(), other.read_bytes()
+    other.write_bytes(contents[0])
+    one.write_bytes(contents[1])
+    assert run("caller(1.5)") == (4, "compiled")
+
+
+def test_other_edits_to_the_same_files_keep_the_cache(run, tmp_path):
+    run()
+    for path in (tmp_path / "called.py", tmp_path / "caller.py"):
+        path.write_text("# A comment.\nUNUSED = 3\n" + path.read_text())
+    assert run() == (1, "cached")
+
+
+def test_an_edit_during_a_run_does_not_adopt_the_old_code(run):
+    assert run(f"open('called.py', 'w').write({CALLED.format(22)!r})") == (1, "compiled")
+    assert run() == (22, "compiled")
+
+
+def test_a_constant_rebound_during_a_run_does_not_adopt_the_old_code(run, tmp_path):
+    (tmp_path / "called.py").write_text(CALLED.format("VALUE") + "VALUE = 1")
+    assert run("import called; called.called(); called.VALUE = 22") == (1, "compiled")
+    (tmp_path / "called.py").write_text(CALLED.format("VALUE") + "VALUE = 22")
+    assert run() == (22, "compiled")

@@ -3,7 +3,21 @@ import pytest
 from numba.core.errors import LoweringError
 
 from saliency_ros.simd.kernel import kernel
-from saliency_ros.simd.lanes import LANES, filled, prevent_unrolling, lane_max, lane_min, lane_sum, load, load_one, load_pixels, load_whole, maximum, minimum, store
+from saliency_ros.simd.lanes import (
+    LANES,
+    filled,
+    lane_max,
+    lane_min,
+    lane_sum,
+    load,
+    load_one,
+    load_pixels,
+    load_whole,
+    maximum,
+    minimum,
+    prevent_unrolling,
+    store,
+)
 
 
 @kernel

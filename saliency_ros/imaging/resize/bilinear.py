@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, Map, Shape, read_only
 from saliency_ros.imaging.banded import centres
-from saliency_ros.simd.kernel import strict_kernel
+from saliency_ros.simd.kernel import kernel_part, strict_kernel
 from saliency_ros.simd.lanes import LANES, Lanes, load, load_one, store
-from saliency_ros.simd.kernel import kernel_part
 
 
 class _Taps(NamedTuple):
@@ -40,7 +39,7 @@ def _taps(length: int, new_length: int) -> _Taps:
 
 @lru_cache(maxsize=32)
 def _runs(length: int, new_length: int) -> tuple[NDArray[np.uint32], Floats]:
-    """Return where the outputs that follow each input sample start, and all shares, padded by a block."""
+    """Return the first output after each input sample, and the outputs' shares, padded by `LANES`."""
     before, _, share = _taps(length, new_length)
     starts = np.searchsorted(before, np.arange(length + 1)).astype(np.uint32)
     return read_only(starts), read_only(np.pad(share, (0, LANES)))
@@ -57,7 +56,7 @@ def _resize(
     lines: Floats,
     resized: Map,
 ) -> None:
-    """Stretch each input row once, into the line of its parity, and blend the two lines in hand."""
+    """Widen each input row once, into `lines[row % 2]`, and blend those two lines into each output row."""
     stretched, last = -1, small.shape[1] - 1
     for y in range(len(resized)):
         for row in range(max(above[y], stretched + 1), below[y] + 1):

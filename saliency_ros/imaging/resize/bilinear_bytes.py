@@ -29,7 +29,9 @@ def sample_grey(rgb: Rgb, shape: Shape) -> Floats:
     Only the four pixels around each output are read, so the cost hardly depends on the frame's size.
     """
     grey = np.empty(shape, np.float32)
-    packed = read_only(rgb if rgb.size > 3 else rgb.repeat(2, axis=1))  # at least one word
+    packed = read_only(
+        rgb if rgb.size > 3 else rgb.repeat(2, axis=1)
+    )  # the kernel reads four bytes at a time
     _sample_grey(
         np.ndarray(packed.size - 3, "<u4", packed, strides=(1,)),
         3 * packed.shape[1],
@@ -64,7 +66,7 @@ def _taps(length: int, new_length: int, one: int, precision: type[np.float32 | n
 
 @kernel
 def _pixel_at(words: NDArray[np.uint32], offset: int) -> np.uint32:
-    """Return the word whose low bytes are those from `offset` on. The last pixel has no byte after it."""
+    """Return a pixel in the low three bytes. The last is shifted out of the word that ends the picture."""
     start = min(offset, len(words) - 1)
     return np.uint32(words[np.uint64(start)] >> 8 * (offset - start))
 
@@ -90,7 +92,7 @@ def _sample_grey(
 ) -> None:
     """Interpolate with weights in 256ths along each axis, and round once.
 
-    `words` has a word at every byte of the picture. Fetching the pixels first lets the arithmetic vectorise.
+    `words[i]` is bytes i to i + 3 of the picture. Fetching the pixels first lets the arithmetic vectorise.
     """
     corners = np.empty((4, len(left)), np.uint32)
     address = np.intp(words.ctypes.data)

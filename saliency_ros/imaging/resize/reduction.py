@@ -5,18 +5,28 @@ from collections.abc import Callable
 import numpy as np
 
 from saliency_ros.arrays import Floats, Rgb
-from saliency_ros.simd.aligned import aligned_floats
 from saliency_ros.imaging.banded import Band, Indices
 from saliency_ros.imaging.blocks import Blocks, Separable, apply_horizontal
-from saliency_ros.simd.kernel import kernel
-from saliency_ros.simd.lanes import LANES, REGISTERS, Lanes, filled, prevent_unrolling, load_one, load_pixels, load_whole, registers, store
-from saliency_ros.simd.kernel import kernel_part
+from saliency_ros.simd.aligned import aligned_floats
+from saliency_ros.simd.kernel import kernel, kernel_part
+from saliency_ros.simd.lanes import (
+    LANES,
+    REGISTERS,
+    Lanes,
+    filled,
+    load_one,
+    load_pixels,
+    load_whole,
+    prevent_unrolling,
+    registers,
+    store,
+)
 from saliency_ros.simd.prefetch import prefetch
 
-_AHEAD_BYTES = 96  # along a row, which the next tiles read
+_AHEAD_BYTES = 96  # how far to prefetch along a row, for the next tiles
 _MAX_PLANES = 4
-_ROWS = REGISTERS // _MAX_PLANES  # of the result in a block, whose sums fill the registers
-_STRIP_ROWS = 2 * REGISTERS  # of the result, which share their tiles
+_ROWS = REGISTERS // _MAX_PLANES  # output rows in a block: one register for each row of each plane
+_STRIP_ROWS = 2 * REGISTERS  # output rows that are made from the same tiles of input
 _BLOCKS = _STRIP_ROWS // _ROWS
 
 
@@ -31,7 +41,7 @@ def reduce_picture(
 ) -> None:
     """Set `out` to `step` of the one to four planes `planes_of(red, green, blue, parameter)`.
 
-    The planes exist for one tile of a strip at a time, in the nearest cache. To be called from a kernel.
+    The planes exist for one tile of a strip at a time, in the first-level cache. To be called from a kernel.
     """
     weights, spans, height = step.vertical
     width, black = rgb.shape[1], filled(0)
@@ -41,13 +51,13 @@ def reduce_picture(
     for first_block in range(0, len(spans), _BLOCKS):
         start, end = _rows_read(spans, first_block)
         tile = aligned_floats((end - start) * count * LANES).reshape(end - start, count, LANES)
-        ahead, pace = _next_rows(rgb, spans, first_block)
+        ahead, ahead_step = _rows_to_prefetch(rgb, spans, first_block)
         for left in range(0, width, LANES):
-            x = max(min(left, width - LANES), 0)  # overlapping is far cheaper than reading part of a tile
+            x = max(min(left, width - LANES), 0)  # the last tile overlaps: a partial load is far slower
             for y in range(start, end):
                 prefetch(np.intp(rgb.ctypes.data) + y * rgb.strides[0] + 3 * x + _AHEAD_BYTES)
                 prefetch(ahead)
-                ahead += pace
+                ahead += ahead_step
                 red, green, blue = load_pixels(rgb, (y, x, 0))
                 planes = planes_of(red, green, blue, parameter)
                 for plane in range(count):
@@ -79,13 +89,13 @@ def _rows_read(spans: Indices, first_block: int) -> tuple[int, int]:
 
 
 @kernel
-def _next_rows(rgb: Rgb, spans: Indices, first_block: int) -> tuple[np.intp, int]:
-    """Return the address of the rows that the next strip adds, and their bytes for each load of this one.
+def _rows_to_prefetch(rgb: Rgb, spans: Indices, first_block: int) -> tuple[np.intp, int]:
+    """Return the address of the next strip's new rows, and how many bytes of them to prefetch at each load.
 
-    The processor cannot foresee a walk down many rows, so each step of it asks for a bit of them.
+    The processor's own prefetcher does not follow a walk down many rows.
     """
     start, end = _rows_read(spans, first_block)
     next_start, next_end = _rows_read(spans, min(first_block + _BLOCKS, len(spans) - 1))
     new = min(max(end, next_start), next_end)
-    pace = -((new - next_end) * 3 * LANES // (end - start))
-    return np.intp(rgb.ctypes.data) + new * rgb.strides[0], pace
+    ahead_step = -((new - next_end) * 3 * LANES // (end - start))
+    return np.intp(rgb.ctypes.data) + new * rgb.strides[0], ahead_step

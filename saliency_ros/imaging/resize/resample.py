@@ -4,10 +4,9 @@ import numpy as np
 
 from saliency_ros.arrays import Floats, Rgb, read_only
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.simd.kernel import kernel
-from saliency_ros.simd.lanes import Lanes
-from saliency_ros.simd.kernel import kernel_part
 from saliency_ros.imaging.resize.reduction import reduce_picture
+from saliency_ros.simd.kernel import kernel, kernel_part
+from saliency_ros.simd.lanes import Lanes
 
 
 def resample(rgb: Rgb, step: Separable) -> Rgb:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from saliency_ros.arrays import Floats, Rgb, read_only
-from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.kernel import kernel, kernel_part
 from saliency_ros.simd.lanes import LANES, Lanes, filled, load, load_one, store
-from saliency_ros.simd.kernel import kernel_part
 
 # For each plane and each horizontal frequency u, the number of vertical frequencies v, counted from 0.
 _FREQUENCIES = (

@@ -5,15 +5,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from saliency_ros.imaging.resize.interpolation import linear_at
-from saliency_ros.arrays import Map, Rgb, Shape
-from saliency_ros.imaging.resize.area import resize_area
+from saliency_ros.arrays import Map, Shape
 from saliency_ros.imaging.banded import Band, diagonal, neighbours, round_half_up
 from saliency_ros.imaging.blocks import Separable
+from saliency_ros.imaging.gaussian import bell
+from saliency_ros.imaging.resize.area import resize_area
+from saliency_ros.imaging.resize.interpolation import linear_at
 from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
 from saliency_ros.models.aim.cosine_basis import cosine_responses, cosines
 from saliency_ros.models.aim.self_information import add_self_information, information_by_count
-from saliency_ros.models.base import Model
+from saliency_ros.models.base import CameraImage, Model
 from saliency_ros.settings import setting
 
 _BLUR_REACH = 15 / 8  # in deviations: the authors' Gaussian of 8 pixels has 30 taps
@@ -39,7 +40,8 @@ class Aim(Model):
     bins: int = setting(1000, "Bins of each response's histogram.", limits=(2, 10_000))
     blur_sigma_px: float = setting(8.0, "Deviation of the blur, in the frame; 0 for none.", limits=(0, 50))
 
-    def compute(self, rgb: Rgb) -> Map:
+    def compute(self, image: CameraImage) -> Map:
+        rgb = image.rgb
         plan = _plan(self, rgb.shape[:2])
         picture = rgb if plan.picture == rgb.shape[:2] else resize_area(rgb, plan.picture)
         information = np.zeros(plan.patches[0] * plan.patches[1], np.float32)
@@ -73,14 +75,14 @@ _plan = lru_cache(maxsize=8)(_Plan)
 
 
 def _blur(length: int, sigma_px: float, scale: float) -> Band:
-    """Return the authors' blur at `scale`: its even length puts its centre half a frame's pixel ahead."""
+    """Return the authors' blur at `scale`. It has an even length, so it is off centre by half a pixel."""
     sigma = sigma_px * scale
     reach = _BLUR_REACH * sigma
     if reach < 0.5:
         return diagonal(np.ones(length))
     radius = int(reach) + 1
     distances = np.abs(np.arange(-radius, radius + 1) - scale / 2)
-    taps = np.exp(-0.5 * (distances / sigma) ** 2) * np.clip(reach + 0.5 - distances, 0, 1)
+    taps = bell(distances, sigma) * np.clip(reach + 0.5 - distances, 0, 1)
     sources = neighbours(length, radius)
     inside = np.clip(sources, 0, length - 1)
     cover = np.ones(length)

@@ -9,7 +9,7 @@ from saliency_ros.simd.lanes import LANES, filled, lane_max, lane_min, load, max
 
 _LEAST_PROBABILITY = 1e-6
 _ROUNDING = 1e-3  # of a grey level: a narrower range is noise
-_TALLIES = 4  # neighbours often share a bin, and would wait for each other's increments in one tally
+_HISTOGRAMS = 4  # filled in turn: consecutive increments of the same counter would wait for each other
 
 
 def information_by_count(total: int) -> Floats:
@@ -30,7 +30,7 @@ def add_self_information(values: Floats, bin_count: int, by_count: Floats, sums:
     bins = np.empty(len(values), np.uint16)
     _assign_bins(values, np.float32(low), np.float32((bin_count - 1) / (high - low)), bins)
     information = np.empty(bin_count, np.float32)
-    _rate_bins(bins, by_count, information)
+    _bin_information(bins, by_count, information)
     for i in range(len(values)):
         sums[i] += information[bins[i]]
 
@@ -55,17 +55,17 @@ def _assign_bins(values: Floats, low: np.float32, scale: np.float32, bins: NDArr
 
 
 @kernel
-def _rate_bins(bins: NDArray[np.uint16], by_count: Floats, information: Floats) -> None:
+def _bin_information(bins: NDArray[np.uint16], by_count: Floats, information: Floats) -> None:
     """Count the values in each bin, and look up its information."""
-    tallies = np.zeros(len(information) * _TALLIES, np.uint32)
-    groups = len(bins) // _TALLIES
+    counts = np.zeros(len(information) * _HISTOGRAMS, np.uint32)
+    groups = len(bins) // _HISTOGRAMS
     for group in range(groups):
-        for tally in range(_TALLIES):
-            tallies[np.int64(bins[group * _TALLIES + tally]) * _TALLIES + tally] += 1
-    for i in range(groups * _TALLIES, len(bins)):
-        tallies[np.int64(bins[i]) * _TALLIES] += 1
+        for histogram in range(_HISTOGRAMS):
+            counts[np.int64(bins[group * _HISTOGRAMS + histogram]) * _HISTOGRAMS + histogram] += 1
+    for i in range(groups * _HISTOGRAMS, len(bins)):
+        counts[np.int64(bins[i]) * _HISTOGRAMS] += 1
     for index in range(len(information)):
         count = 0
-        for tally in range(_TALLIES):
-            count += tallies[index * _TALLIES + tally]
+        for histogram in range(_HISTOGRAMS):
+            count += counts[index * _HISTOGRAMS + histogram]
         information[index] = by_count[count]

@@ -7,7 +7,7 @@ from saliency_ros.imaging.banded import Doubles
 from saliency_ros.simd.kernel import kernel
 from saliency_ros.simd.lanes import LANES, filled, load, load_one, store
 
-_LEAST_SHARE = 1e-10  # of the largest variance
+_LEAST_SHARE = 1e-10  # of the largest variance: a feature with less of its own is left out
 
 
 def add_hotelling(features: Floats, total: Floats) -> None:

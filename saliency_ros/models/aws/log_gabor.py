@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.banded import round_half_up
+from saliency_ros.imaging.gaussian import bell
 from saliency_ros.simd.kernel import kernel
 from saliency_ros.simd.lanes import LANES, REGISTERS, load, registers, store
-from saliency_ros.models.aws.fourier import Axis, fast_length, transform
 
 _MARGIN_PX = 64
 _NEGLIGIBLE = 1e-9  # a smaller gain adds nothing, and could make slow, denormal products
@@ -37,20 +37,24 @@ class Sampling(NamedTuple):
         return self.nodes * self.stride
 
 
-class _Side:
-    """One axis with its mirrored margins, and the transforms along it."""
+class _PaddedAxis:
+    """One axis with its mirrored margins, before and after folding."""
 
     def __init__(self, sampling: Sampling) -> None:
         frame_px, nodes, stride = sampling
         density = sampling.samples / frame_px
-        self.folded = fast_length(nodes + round_half_up(2 * _MARGIN_PX * density / stride))
+        self.folded = _fast_length(nodes + round_half_up(2 * _MARGIN_PX * density / stride))
         self.length = stride * self.folded
-        first = (self.folded - nodes) // 2
-        self.before = first * stride - (stride - 1) // 2  # puts each node in the middle of its cell
+        self.first_node = (self.folded - nodes) // 2
+        self.before = self.first_node * stride - (stride - 1) // 2  # a node is in the middle of its cell
         self.after = self.length - sampling.samples - self.before
-        self.frequencies = (np.fft.fftfreq(self.length) * density).astype(np.float32)  # cycles a frame pixel
-        self.forward = Axis.of(self.length, np.arange(self.length))
-        self.inverse = Axis.of(self.folded, -(first + np.arange(nodes)))
+        self.frequencies = (np.fft.fftfreq(self.length) * density).astype(np.float32)  # per frame pixel
+
+
+def _fast_length(least: int) -> int:
+    """Return the smallest product of twos and threes that is at least `least`."""
+    exponents = range(least.bit_length() + 1)
+    return int(min(n for twos in exponents for threes in exponents if (n := 2**twos * 3**threes) >= least))
 
 
 class LogGabor:
@@ -70,10 +74,9 @@ class LogGabor:
         spread_deg: float,
     ) -> None:
         self._grid = rows.nodes, columns.nodes
-        self._y, self._x = y, x = _Side(rows), _Side(columns)
-        # Spectra are transposed, and each axis is split into its segments.
-        self._segments = (x.length // x.folded, x.folded, y.length // y.folded, y.folded)
-        rightwards, upwards = x.frequencies[:, None], -y.frequencies
+        self._y, self._x = y, x = _PaddedAxis(rows), _PaddedAxis(columns)
+        self._segments = (y.length // y.folded, y.folded, x.length // x.folded, x.folded)
+        rightwards, upwards = x.frequencies, -y.frequencies[:, None]
         with np.errstate(divide="ignore"):
             log_frequency = np.log(np.hypot(rightwards, upwards))
         angle = np.arctan2(upwards, rightwards)
@@ -89,34 +92,35 @@ class LogGabor:
         )
 
     def _gaussian(self, distance: NDArray[np.floating[Any]], sigma: float) -> Floats:
-        gain = np.exp(-0.5 * np.square(distance / sigma))
+        gain = bell(distance, sigma)
         return np.where(gain < _NEGLIGIBLE, np.float32(0), gain).reshape(self._segments)
 
     def energies(self, plane: Floats, scales: slice) -> Iterator[Floats]:
         """Yield, for each direction, the moduli of the responses as scales x nodes, up to a factor."""
         y, x = self._y, self._x
         rings = self._rings[scales]
-        folded = np.empty((len(self._lobes), len(rings), 2, x.folded, y.folded), np.float32)
+        folded = np.empty((len(self._lobes), len(rings), 2, y.folded, x.folded), np.float32)
         _filter_and_fold(self._spectrum(plane), self._lobes, rings, folded)
-        responses = np.empty((len(rings), 2, *self._grid), np.float32)
+        pairs = np.empty((y.folded, x.folded, 2), np.float32)
         for direction in folded:
-            transform(direction, x.inverse, y.inverse, responses)
-            energies = np.empty((len(rings), math.prod(self._grid)), np.float32)
-            _modulus(responses.reshape(len(rings), 2, -1), energies)
-            yield energies
+            energies = np.empty((len(rings), *self._grid), np.float32)
+            for (real, imaginary), energy in zip(direction, energies, strict=True):
+                cv2.idft(cv2.merge((real, imaginary), pairs), pairs)
+                _modulus(pairs.reshape(y.folded, -1), y.first_node, x.first_node, energy)
+            yield energies.reshape(len(rings), -1)
 
     def _spectrum(self, plane: Floats) -> Floats:
+        """Return the real and the imaginary part, with each axis split into its segments."""
         y, x = self._y, self._x
-        padded = np.zeros((1, 2, y.length, x.length), np.float32)
-        cv2.copyMakeBorder(plane, y.before, y.after, x.before, x.after, cv2.BORDER_REFLECT, padded[0, 0])
-        spectrum = np.empty((1, 2, x.length, y.length), np.float32)
-        transform(padded, y.forward, x.forward, spectrum)
-        return spectrum.reshape(2, *self._segments)
+        padded = cv2.copyMakeBorder(plane, y.before, y.after, x.before, x.after, cv2.BORDER_REFLECT)
+        parts = np.empty((2, y.length, x.length), np.float32)
+        cv2.split(cv2.dft(padded, flags=cv2.DFT_COMPLEX_OUTPUT), list(parts))
+        return parts.reshape(2, *self._segments)
 
 
 @kernel
 def _filter_and_fold(spectrum: Floats, lobes: Floats, rings: Floats, folded: Floats) -> None:
-    """For each lobe and ring, add up the segments of spectrum · lobe · ring."""
+    """For each lobe (angular gain) and ring (radial gain), add up the segments of spectrum · lobe · ring."""
     directions, segments_down, height, segments_across, width = lobes.shape
     for y, direction in np.ndindex(height, directions):  # the directions share a row while it is cached
         for x in range(0, width, LANES):
@@ -138,8 +142,9 @@ def _filter_and_fold(spectrum: Floats, lobes: Floats, rings: Floats, folded: Flo
 
 
 @kernel
-def _modulus(parts: Floats, out: Floats) -> None:
-    for scale in range(len(out)):
-        for i in range(out.shape[1]):
-            real, imaginary = parts[scale, 0, i], parts[scale, 1, i]
-            out[scale, i] = np.sqrt(real * real + imaginary * imaginary)
+def _modulus(pairs: Floats, top: int, left: int, out: Floats) -> None:
+    """Set `out` to the moduli of a window of interleaved complex numbers."""
+    for y in range(len(out)):
+        row = pairs[top + y, 2 * left :]
+        for x in range(out.shape[1]):
+            out[y, x] = np.sqrt(row[2 * x] * row[2 * x] + row[2 * x + 1] * row[2 * x + 1])

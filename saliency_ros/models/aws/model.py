@@ -5,17 +5,18 @@ from functools import lru_cache
 
 import numpy as np
 
-from saliency_ros.arrays import Map, Rgb, Shape
-from saliency_ros.imaging.resize.area import resize_area
-from saliency_ros.imaging.banded import Band, bell, neighbours, round_half_up
+from saliency_ros.arrays import Map, Shape
+from saliency_ros.imaging.banded import Band, neighbours, round_half_up
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.resize.interpolation import cubic
 from saliency_ros.imaging.decorrelate import principal_channels
 from saliency_ros.imaging.extremes import stretched_sum
+from saliency_ros.imaging.gaussian import bell_taps
+from saliency_ros.imaging.resize.area import resize_area
+from saliency_ros.imaging.resize.interpolation import cubic
 from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
 from saliency_ros.models.aws.hotelling import add_hotelling
 from saliency_ros.models.aws.log_gabor import LogGabor, Sampling
-from saliency_ros.models.base import Model
+from saliency_ros.models.base import CameraImage, Model
 from saliency_ros.settings import setting
 
 _WAVELENGTHS_PX = (3, 6, 12, 24, 48, 96, 192)
@@ -49,7 +50,8 @@ class Aws(Model):
     border: float = setting(0.02, "Width of the zeroed rim, as a share of the longer side.", limits=(0, 0.2))
     blur: float = setting(0.03, "Deviation of the blur, as a share of the longer side.", limits=(0, 0.2))
 
-    def compute(self, rgb: Rgb) -> Map:
+    def compute(self, image: CameraImage) -> Map:
+        rgb = image.rgb
         plan = _plan(self, rgb.shape[:2])
         planes = principal_channels(resize_area(rgb, plan.working).transpose(2, 0, 1))
         if not planes:
@@ -102,4 +104,4 @@ def _blur_within_rim(axis: Sampling, rim_px: int, sigma_px: float) -> Band:
     radius = min(round_half_up(3 * sigma), axis.nodes - 1)
     sources = neighbours(axis.nodes, radius)
     share = np.minimum(sources + 1, axis.nodes - rim) - np.maximum(sources, rim)
-    return Band(np.clip(sources, 0, axis.nodes - 1), bell(sigma, radius) * np.maximum(share, 0))
+    return Band(np.clip(sources, 0, axis.nodes - 1), bell_taps(sigma, radius) * np.maximum(share, 0))

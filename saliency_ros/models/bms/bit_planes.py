@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats
-from saliency_ros.simd.kernel import kernel, strict_kernel
 from saliency_ros.models.bms.surrounded import Levels
+from saliency_ros.simd.kernel import kernel, strict_kernel
 
 Words: TypeAlias = NDArray[np.uint32]
 
 _BITS = 32
-_FIELD_BITS = 11  # three fields cover a word, and their tables fit the first-level cache
+_FIELD_BITS = 11  # a word is looked up in three fields, whose tables fit the first-level cache
 _NIBBLE_MAX = 15
 _NIBBLE_ONES = 0x11111111
 
@@ -46,7 +46,7 @@ def _add_dilated_maps(lows: Levels, highs: Levels, thresholds: int, radius: int,
             _clear_around(words, corner, height, width, pitch)
             dilated = _dilate(words, spare, radius, pitch)
             _clear_around(dilated, 0, height, width, pitch)
-            _tabulate(_unit_weights(dilated), sums)
+            _tabulate_sums(_unit_weights(dilated), sums)
             _add_maps(dilated, sums, total.reshape(-1))
 
 
@@ -82,8 +82,8 @@ def _unit_weights(words: Words) -> Floats:
     slabs = words[: len(words) // _NIBBLE_MAX * _NIBBLE_MAX].reshape(_NIBBLE_MAX, -1)
     weights = np.empty(_BITS, np.float32)
     tallies = np.empty((4, slabs.shape[1]), np.uint32)
-    _tally(slabs, tallies[0], tallies[1], tallies[2], tallies[3])
-    _weigh(tallies, weights)
+    _count_bits(slabs, tallies[0], tallies[1], tallies[2], tallies[3])
+    _weights_from_counts(tallies, weights)
     return weights
 
 
@@ -111,7 +111,7 @@ def _merge_three(words: Words, near: int, far: int, merged: Words) -> None:
 
 
 @kernel
-def _tally(slabs: Words, first: Words, second: Words, third: Words, fourth: Words) -> None:
+def _count_bits(slabs: Words, first: Words, second: Words, third: Words, fourth: Words) -> None:
     """Count eight maps with each addition: over 15 words, every fourth bit sums within its own nibble."""
     for i in range(len(first)):
         a = b = c = d = 0
@@ -125,7 +125,7 @@ def _tally(slabs: Words, first: Words, second: Words, third: Words, fourth: Word
 
 
 @strict_kernel
-def _weigh(tallies: Words, weights: Floats) -> None:
+def _weights_from_counts(tallies: Words, weights: Floats) -> None:
     """Total each map's nibbles, shifting them out of the tallies in turn."""
     for bit in range(_BITS):
         nibbles = tallies[bit % 4]
@@ -137,7 +137,7 @@ def _weigh(tallies: Words, weights: Floats) -> None:
 
 
 @strict_kernel
-def _tabulate(weights: Floats, sums: Floats) -> None:
+def _tabulate_sums(weights: Floats, sums: Floats) -> None:
     """For each field of a word and each value of it, add up the weights of the bits that are set."""
     for bit in range(_BITS):
         table, size = sums[bit // _FIELD_BITS], 1 << (bit % _FIELD_BITS)

@@ -9,18 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
-from saliency_ros.imaging.resize.area import resize_area
-from saliency_ros.imaging.banded import Band, bell, neighbours
-from saliency_ros.imaging.resize.bilinear_bytes import resize_bytes
+from saliency_ros.imaging.banded import Band, neighbours
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.decorrelate import principal_channels, stretch_to_bytes
-from saliency_ros.simd.kernel import strict_kernel
-from saliency_ros.models.bms.lab import lab_planes
+from saliency_ros.imaging.gaussian import bell_taps
+from saliency_ros.imaging.resize.area import resize_area
+from saliency_ros.imaging.resize.bilinear_bytes import resize_bytes
 from saliency_ros.imaging.resize.resample import to_byte
-from saliency_ros.models.base import Model
+from saliency_ros.models.base import CameraImage, Model
 from saliency_ros.models.bms.bit_planes import sum_dilated_maps
+from saliency_ros.models.bms.lab import lab_planes
 from saliency_ros.models.bms.surrounded import Levels, escape_levels
 from saliency_ros.settings import setting
+from saliency_ros.simd.kernel import strict_kernel
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,11 +41,11 @@ class BooleanMap(Model):
     blur_sigma_px: float = setting(9.0, "Deviation of the final blur, in working pixels.", limits=(0.1, 32))
     swap_red_blue: bool = setting(True, "Exchange red and blue before Lab, as the authors' program does.")
 
-    def compute(self, rgb: Rgb) -> Map:
-        height, width = rgb.shape[:2]
+    def compute(self, image: CameraImage) -> Map:
+        height, width = image.rgb.shape[:2]
         longer = max(height, width)
         working_shape = (self.size_px * height // longer, self.size_px * width // longer)
-        channels = self._channels(resize_area(rgb, working_shape)) if min(working_shape) >= 3 else []
+        channels = self._channels(resize_area(image.rgb, working_shape)) if min(working_shape) >= 3 else []
         if not channels:
             return np.zeros((height, width), np.float32)
         levels = _threshold_levels(channels, self.threshold_step)
@@ -76,13 +77,13 @@ def _blur(shape: Shape, sigma: float) -> Separable:
 def _gaussian(length: int, sigma: float) -> Band:
     """Return older OpenCV's taps: whole 256ths, whatever their sum. Single precision adds them exactly."""
     radius = round(2 * sigma)
-    taps = bell(sigma, radius)
+    taps = bell_taps(sigma, radius)
     sources = np.pad(np.arange(length), radius, mode="reflect")[neighbours(length, radius) + radius]
     return Band(sources, np.broadcast_to(np.rint(256 * taps / taps.sum()) / 256, sources.shape))
 
 
 def _threshold_levels(channels: list[NDArray[np.uint8]], step: int) -> Levels:
-    """Return two pictures a channel, side by side, whose sets {level > k} are all the Boolean maps."""
+    """Return two pictures for each channel, side by side. Their sets {level > k} are the Boolean maps."""
     height, width = channels[0].shape
     levels = np.empty((height, 2 * len(channels), width), np.uint8)
     under = np.empty((height, width), np.uint8)
@@ -111,6 +112,6 @@ def _round(values: Floats, rounded: NDArray[np.uint8]) -> None:
 
 @strict_kernel
 def _divide(values: NDArray[np.uint8], divisor: np.float32, quotients: Floats) -> None:
-    """A true division: by a reciprocal, the many pixels at exactly 1/4 or 1/2 could fall below it."""
+    """Divide exactly. Multiplying by a reciprocal could put the many pixels at 1/4 or 1/2 just below."""
     for i in range(len(values)):
         quotients[i] = np.float32(values[i]) / divisor

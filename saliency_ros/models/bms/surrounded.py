@@ -106,7 +106,7 @@ def _raise_all(
     stack: NDArray[np.uint32],
     size: int,
 ) -> None:
-    """Raise the waiting pixels, and those that can follow them. No border pixel can, so none is stacked."""
+    """Raise the waiting pixels, and then their neighbours. Border pixels are final, and never wait."""
     while size > 0:
         size -= 1
         i = stack[size]

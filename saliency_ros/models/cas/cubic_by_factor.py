@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from saliency_ros.imaging.banded import Band, Doubles, centres, mirrored, selection
+from saliency_ros.imaging.banded import Band, mirrored, selection
 from saliency_ros.imaging.resize.interpolation import cubic
 
 

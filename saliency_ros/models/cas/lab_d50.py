@@ -3,8 +3,8 @@
 import numpy as np
 
 from saliency_ros.arrays import Floats, Rgb, read_only
-from saliency_ros.simd.kernel import kernel
 from saliency_ros.imaging.srgb import linear_light
+from saliency_ros.simd.kernel import kernel
 
 # With Bradford's adaptation. Each row is then divided by its sum, which is the white.
 _SRGB_TO_XYZ = np.array(

@@ -6,23 +6,22 @@ from functools import lru_cache
 
 import numpy as np
 
-from saliency_ros.imaging.resize.interpolation import antialiased_linear, linear_at
-from saliency_ros.arrays import Floats, Map, Rgb, Shape
+from saliency_ros.arrays import Floats, Map, Shape
 from saliency_ros.imaging.banded import centres, round_half_up
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.resize.interpolation import cubic
+from saliency_ros.imaging.resize.interpolation import antialiased_linear, cubic, linear_at
 from saliency_ros.imaging.resize.reduction import picture_step
 from saliency_ros.imaging.resize.resample import resample
 from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
-from saliency_ros.models.base import Model
+from saliency_ros.models.base import CameraImage, Model
+from saliency_ros.models.cas.cubic_by_factor import cubic_by_factor
 from saliency_ros.models.cas.focus_distance import distance_to
 from saliency_ros.models.cas.lab_d50 import lab_d50
-from saliency_ros.models.cas.cubic_by_factor import cubic_by_factor
 from saliency_ros.models.cas.similar_patches import Neighbours, SimilarPatches
 from saliency_ros.settings import setting
 
 _SCALES = (1, 0.8, 0.5, 0.3)
-_REDUCTIONS = (0.5, 0.25)  # of each scale, for more candidates
+_REDUCTIONS = (0.5, 0.25)  # each scale is also searched at these shares of its size
 _LEAST_SCALE = 0.2
 
 
@@ -47,9 +46,9 @@ class ContextAware(Model):
     position_weight: float = setting(3.0, "How much less a distant neighbour counts.", limits=(0, 100))
     focus_threshold: float = setting(0.8, "Share of a scale's peak that makes a focus.", limits=(0, 1))
 
-    def compute(self, rgb: Rgb) -> Map:
-        plan = _plan(self, rgb.shape[:2])
-        lab = _centred(lab_d50(resample(rgb, plan.shrink)))
+    def compute(self, image: CameraImage) -> Map:
+        plan = _plan(self, image.rgb.shape[:2])
+        lab = _centred(lab_d50(resample(image.rgb, plan.shrink)))
         total = np.zeros(lab.shape[1:], np.float32)
         for scale in plan.scales:
             distinctness = _distinctness(scale.patches(lab), self.position_weight)

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from saliency_ros.arrays import Floats
 from saliency_ros.imaging.banded import Band, mirrored, selection
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.simd.kernel import kernel
 from saliency_ros.models.cas.window_search import WindowSearch
+from saliency_ros.simd.kernel import kernel
 
-_HEADROOM = 2.5  # over the gain of four cubic passes, each of which overshoots by a quarter at most
+_HEADROOM = 2.5  # values stay in range through four cubic passes, each of which overshoots by up to 25 %
 
 
 class Neighbours(NamedTuple):
@@ -28,7 +28,8 @@ class SimilarPatches:
     A view is a resizing, given by its vertical and horizontal matrix, and mirrored at its border. The
     patches of the first view are the queries, and those of all are the candidates.
 
-    Each row of patches is laid on a tape column by column, so that a patch is a window on the tape.
+    Each row of patches is written column by column to one long array, the tape of `WindowSearch`, so that
+    a patch is a contiguous window on it.
     """
 
     def __init__(self, views: Sequence[tuple[Band, Band]], radius: int, step: int, count: int) -> None:
@@ -56,7 +57,7 @@ class SimilarPatches:
         columns = tape.reshape(-1, self._column)
         gain = np.float32(self._search.value_limit / _HEADROOM)
         for view in self._views:
-            columns = columns[_lay(view(planes), gain, self._side, self._step, columns) :]
+            columns = columns[_write_columns(view(planes), gain, self._side, self._step, columns) :]
         colour, cells = self._search(tape)
         position = np.abs(self._centres.take(cells) - self._centres[self._search.query_cells, None])
         return Neighbours(colour.reshape(*self.grid, -1), position.reshape(*self.grid, -1))
@@ -67,7 +68,7 @@ def _padded(band: Band, margin: int, length: int) -> Band:
 
 
 @kernel
-def _lay(planes: Floats, gain: np.float32, side: int, step: int, columns: NDArray[np.int16]) -> int:
+def _write_columns(planes: Floats, gain: np.float32, side: int, step: int, columns: NDArray[np.int16]) -> int:
     """Write the columns of strips `side` high and `step` apart, in turn, and return their number."""
     _, height, width = planes.shape
     upright = np.empty((width, height * 3), np.int16)

@@ -3,7 +3,7 @@
 A tape is a matrix of int16 with one cell a row. Window i is the run of values that starts with cell i: some
 whole cells and the head of the next. The squared distance of windows i and j is therefore a sum over the
 pairs of cells (i, j), (i + 1, j + 1), ..., and a walk along that diagonal compares each pair only once.
-Each lane walks its own stretch of the queries, and each register its own diagonal.
+The queries are split into one stretch for each lane, and each register follows a diagonal of its own.
 """
 
 import math
@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, Mask
 from saliency_ros.simd.aligned import aligned_floats
-from saliency_ros.simd.kernel import kernel
-from saliency_ros.simd.lanes import LANES, REGISTERS, Lanes, load, load_one, registers, store
-from saliency_ros.simd.kernel import kernel_part
 from saliency_ros.simd.integer_lanes import add_squared_differences, in_order, make_keys, to_floats
+from saliency_ros.simd.kernel import kernel, kernel_part
+from saliency_ros.simd.lanes import LANES, REGISTERS, Lanes, load, load_one, registers, store
 
 _LAST_KEY = np.finfo(np.float32).max  # as an index, it makes a key that ranks behind all others
 
@@ -51,12 +50,12 @@ class WindowSearch:
     def __call__(self, tape: NDArray[np.int16]) -> tuple[Floats, NDArray[np.int32]]:
         """Return the distances and the first cells of the neighbours, as queries x count, nearest first.
 
-        A squared distance keeps as many of its 24 bits as the index of a cell leaves over.
+        Distances are approximate, because the lowest bits of each squared one hold the index of its cell.
         """
         pairs = tape.view(np.float32)
         pairs[self._diagonals :] = pairs[np.arange(len(pairs) - self._diagonals) % self._diagonals]
         queries = _lanes_of(0, self._stretch + self._whole_cells, pairs.shape[1])
-        _deal(pairs.view(np.int32), self._stretch, queries.view(np.int32))
+        _split_among_lanes(pairs.view(np.int32), self._stretch, queries.view(np.int32))
         recent = _lanes_of(0, self._whole_cells + 1, REGISTERS)
         ranked = _lanes_of(_LAST_KEY, self._stretch, self._count)
         value_bits = np.array([~self._index_bits]).view(np.float32)
@@ -72,7 +71,7 @@ def _lanes_of(value: float | np.float32, rows: int, columns: int) -> Floats:
 
 
 @kernel
-def _deal(pairs: NDArray[np.int32], stretch: int, queries: NDArray[np.int32]) -> None:
+def _split_among_lanes(pairs: NDArray[np.int32], stretch: int, queries: NDArray[np.int32]) -> None:
     """Give lane l the cells from l · stretch onwards."""
     for step in range(len(queries)):
         for lane in range(LANES):
@@ -110,9 +109,9 @@ def _search(
     recent: Floats,
     ranked: Floats,
 ) -> None:
-    """A window's distance is that of the head at this step, plus those of the whole cells in `recent`."""
+    """Rank all windows. A distance is that of the head, plus those of the whole cells, kept in `recent`."""
     if queries.shape[2] != LANES or recent.shape[2] != LANES or ranked.shape[2] != LANES:
-        return  # never, but it lets the compiler drop the checks for the ends of rows
+        return  # never happens, but lets the compiler drop the checks for the ends of rows
     whole_cells = len(recent) - 1
     for diagonal in range(0, diagonals, REGISTERS):
         oldest = 0

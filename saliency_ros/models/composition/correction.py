@@ -6,8 +6,7 @@ import cv2
 import numpy as np
 
 from saliency_ros.arrays import Map, Rgb
-from saliency_ros.camera import Camera
-from saliency_ros.models.base import Model, checked_rgb
+from saliency_ros.models.base import CameraImage, Model
 from saliency_ros.models.composition.wrapper import Wrapper
 
 _SAMPLES = 10_000
@@ -22,9 +21,9 @@ class Corrected(Wrapper):
     def __init__(self, model: Model, *, white_balance: bool, exposure: bool) -> None:
         self.parts, self._white_balance, self._exposure = (model,), white_balance, exposure
 
-    def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:
-        corrected = correct(checked_rgb(rgb), white_balance=self._white_balance, exposure=self._exposure)
-        return self.parts[0](corrected, stamp_ns=stamp_ns, camera=camera)
+    def compute(self, image: CameraImage) -> Map:
+        corrected = correct(image.rgb, white_balance=self._white_balance, exposure=self._exposure)
+        return self.parts[0](corrected, stamp_ns=image.stamp_ns, camera=image.camera)
 
 
 def correct(rgb: Rgb, *, white_balance: bool, exposure: bool) -> Rgb:

@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from saliency_ros.arrays import Floats, Map, Rgb
-from saliency_ros.camera import Camera, known_horizon
-from saliency_ros.models.composition.vanishing_point import vanishing_point
-from saliency_ros.models.base import Model, checked_rgb
+from saliency_ros.arrays import Map
+from saliency_ros.camera import known_horizon
+from saliency_ros.imaging.gaussian import bell_along
+from saliency_ros.models.base import CameraImage, Model
 from saliency_ros.models.composition.common import CommonSettings
+from saliency_ros.models.composition.vanishing_point import vanishing_point
 from saliency_ros.models.composition.wrapper import Wrapper
 
 # As shares of the height or width. A camera on a car sees road users mostly just under the horizon.
-_DROP = 0.03
+_BELOW_HORIZON = 0.03
 _SIGMA_Y = 0.1
 _SIGMA_X = 0.25
 
@@ -23,8 +24,10 @@ class WithPrior(Wrapper):
     def __init__(self, model: Model, prior: Model, strength: float) -> None:
         self.parts, self._strength = (model, prior), strength
 
-    def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:
-        saliency, prior = (part(rgb, stamp_ns=stamp_ns, camera=camera) for part in self.parts)
+    def compute(self, image: CameraImage) -> Map:
+        saliency, prior = (
+            part(image.rgb, stamp_ns=image.stamp_ns, camera=image.camera) for part in self.parts
+        )
         saliency *= prior if self._strength == 1 else np.power(prior, np.float32(self._strength), out=prior)
         return saliency
 
@@ -32,21 +35,20 @@ class WithPrior(Wrapper):
 class HorizonPrior(Model):
     """A band along the horizon or, if `is_point`, a patch of it around the vanishing point."""
 
+    zeros_if_uniform = False
+
     def __init__(self, horizon: float, *, is_point: bool) -> None:
         self._horizon, self._is_point = horizon, is_point
 
-    def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:  # noqa: ARG002
-        rgb = checked_rgb(rgb)
-        height, width = rgb.shape[:2]
-        x, horizon = 0.5, known_horizon(camera, height, self._horizon)
+    def compute(self, image: CameraImage) -> Map:
+        height, width = image.rgb.shape[:2]
+        x, horizon = 0.5, known_horizon(image.camera, height, self._horizon)
         if self._is_point or horizon is None:
-            x, y = vanishing_point(rgb, (x, 0.5 if horizon is None else horizon))
+            x, y = vanishing_point(image.rgb, (x, 0.5 if horizon is None else horizon))
             horizon = y if horizon is None else horizon
-        across = _bell(width, x, _SIGMA_X) if self._is_point else np.ones(width, np.float32)
-        return np.outer(_bell(height, horizon + _DROP, _SIGMA_Y), across)
-
-    def compute(self, rgb: Rgb) -> Map:
-        return self(rgb)
+        down = bell_along(height, horizon + _BELOW_HORIZON, _SIGMA_Y)
+        across = bell_along(width, x, _SIGMA_X) if self._is_point else np.ones(width)
+        return np.outer(down.astype(np.float32), across.astype(np.float32))
 
 
 def make_prior(common: CommonSettings, create: Callable[..., Model]) -> Model:
@@ -59,10 +61,3 @@ def make_prior(common: CommonSettings, create: Callable[..., Model]) -> Model:
     if common.prior == "position" and common.prior_horizon >= 0:
         settings["horizon"] = common.prior_horizon
     return create(common.prior, **settings)
-
-
-def _bell(length: int, centre: float, sigma: float) -> Floats:
-    bell: Floats = np.exp(-0.5 * (((np.arange(length) + 0.5) / length - centre) / sigma) ** 2).astype(
-        np.float32
-    )
-    return bell

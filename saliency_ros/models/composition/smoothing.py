@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from saliency_ros.arrays import Map, Rgb
-from saliency_ros.camera import Camera
-from saliency_ros.models.base import Model, checked_rgb, is_uniform
+from saliency_ros.arrays import Map
+from saliency_ros.models.base import CameraImage, Model, is_uniform
 from saliency_ros.models.composition.wrapper import Wrapper
 from saliency_ros.models.recent import Recent
 
@@ -20,12 +19,12 @@ class Smoothed(Wrapper):
         self.parts, self._frames = (model,), frames
         self._recent: Recent[Map] = Recent(frames)
 
-    def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:
-        rgb = checked_rgb(rgb)
-        newest = self.parts[0](rgb, stamp_ns=stamp_ns, camera=camera)
-        maps = self._recent.add(newest, (rgb.shape[0], rgb.shape[1]), stamp_ns)
+    def compute(self, image: CameraImage) -> Map:
+        rgb = image.rgb
+        newest = self.parts[0](rgb, stamp_ns=image.stamp_ns, camera=image.camera)
+        maps = self._recent.add(newest, (rgb.shape[0], rgb.shape[1]), image.stamp_ns)
         total = newest.copy()
-        if is_uniform(rgb):  # a blinded camera must not seem to see
+        if is_uniform(rgb):  # earlier maps must not show through when the camera is blinded
             return total
         for earlier in maps[:-1]:
             total += earlier

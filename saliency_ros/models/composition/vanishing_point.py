@@ -4,13 +4,14 @@ import cv2
 import numpy as np
 
 from saliency_ros.arrays import Floats, Rgb
-from saliency_ros.simd.kernel import kernel
+from saliency_ros.imaging.gaussian import bell_along
 from saliency_ros.imaging.resize.area import small_grey
+from saliency_ros.simd.kernel import kernel
 
 _AREA_PX = 20_000
 _SPREAD = 0.2  # how far from the expected place the point is sought, as a share of each side
 _MIN_VOTES = 0.5
-_HALF_VOTE = 40.0  # the Sobel response of a step of 10 grey levels
+_HALF_VOTE_GRADIENT = 40.0  # the gradient that gives half a vote: that of a step of 10 grey levels
 
 
 def vanishing_point(rgb: Rgb, expected: tuple[float, float]) -> tuple[float, float]:
@@ -20,18 +21,17 @@ def vanishing_point(rgb: Rgb, expected: tuple[float, float]) -> tuple[float, flo
     # The structure tensor gives a steadier direction than one pixel's gradient.
     xx, xy, yy = (np.asarray(cv2.blur(a * b, (5, 5)), np.float32) for a, b in ((dx, dx), (dx, dy), (dy, dy)))
     left, right = (cv2.GaussianBlur(side, (0, 0), 2) for side in _vote(xx, xy, yy))
-    y, x = ((np.arange(length) + 0.5) / length for length in grey.shape)
-    near_x, near_y = (
-        np.exp(-0.5 * ((at - centre) / _SPREAD) ** 2) for at, centre in zip((x, y), expected, strict=True)
-    )
+    height, width = grey.shape
+    near_x, near_y = bell_along(width, expected[0], _SPREAD), bell_along(height, expected[1], _SPREAD)
     votes = np.sqrt(left * right) * np.outer(near_y, near_x)
     row, column = np.unravel_index(votes.argmax(), votes.shape)
-    return (float(x[column]), float(y[row])) if votes[row, column] >= _MIN_VOTES else expected
+    found = (int(column) + 0.5) / width, (int(row) + 0.5) / height
+    return found if votes[row, column] >= _MIN_VOTES else expected
 
 
 @kernel
 def _vote(xx: Floats, xy: Floats, yy: Floats) -> Floats:
-    """Let each straight, slanted edge vote along its line upwards; those rising to the right apart."""
+    """Let each straight, slanted edge vote upwards along its line: in plane 1 if it leans right, else 0."""
     height, width = xx.shape
     votes = np.zeros((2, height, width), np.float32)
     for y in range(height // 3, height):
@@ -44,7 +44,7 @@ def _vote(xx: Floats, xy: Floats, yy: Floats) -> Floats:
             run = 2 * xy[y, x] / max(straight + difference, 1e-6)
             if not 0.3 < abs(run) < 6:
                 continue
-            weight, side = straight / (straight + _HALF_VOTE**2), int(run > 0)
+            weight, side = straight / (straight + _HALF_VOTE_GRADIENT**2), int(run > 0)
             for rise in range(1, y + 1):
                 column = x + 0.5 + run * rise
                 if not 0 <= column < width:

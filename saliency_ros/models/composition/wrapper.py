@@ -1,12 +1,13 @@
 """A model made of other models."""
 
-from saliency_ros.arrays import Map, Rgb
+from saliency_ros.arrays import Rgb
 from saliency_ros.models.base import Model
 
 
 class Wrapper(Model):
-    """Passes on to `parts` all but the call, which subclasses define."""
+    """Passes on to `parts` all but `compute`, which subclasses define."""
 
+    zeros_if_uniform = False  # each part decides for itself
     parts: tuple[Model, ...]
 
     @property
@@ -19,6 +20,3 @@ class Wrapper(Model):
 
     def was_fitted_on(self, rgb: Rgb) -> bool:
         return any(part.was_fitted_on(rgb) for part in self.parts)
-
-    def compute(self, rgb: Rgb) -> Map:
-        return self(rgb)

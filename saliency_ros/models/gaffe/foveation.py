@@ -7,9 +7,9 @@ import numpy as np
 from saliency_ros.arrays import Floats, Rgb, Shape
 from saliency_ros.imaging.banded import Indices
 from saliency_ros.imaging.blocks import Blocks, Separable, apply_horizontal, vertical_tile
+from saliency_ros.models.gaffe.mirrored import mirrored_gaussian
 from saliency_ros.simd.kernel import kernel
 from saliency_ros.simd.lanes import LANES, REGISTERS, load, load_pixels, maximum, store
-from saliency_ros.models.gaffe.mirrored import mirrored_gaussian
 
 _SIGMAS_PX = (0, 0.75, 1.5, 3, 6, 12)  # of the levels of blur
 _HALF_RESOLUTION_DEG = 2.3

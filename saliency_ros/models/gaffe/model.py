@@ -9,14 +9,15 @@ import numpy as np
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import Band, diagonal
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.resize.interpolation import cubic
 from saliency_ros.imaging.extremes import stretched_sum
-from saliency_ros.simd.kernel import kernel
+from saliency_ros.imaging.gaussian import bell_along
+from saliency_ros.imaging.resize.interpolation import cubic
 from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
-from saliency_ros.models.base import Model
+from saliency_ros.models.base import CameraImage, Model
 from saliency_ros.models.gaffe.foveation import Foveation
 from saliency_ros.models.gaffe.patch_statistics import BandPassPeak, PatchMoments
 from saliency_ros.settings import setting
+from saliency_ros.simd.kernel import kernel
 
 _WEIGHTS = (1.04, 1.12, 1.23, 1.30)  # of the features: their ratios between fixated and random patches
 _DARK = 0.02  # added to the mean luminance, so that noise in black areas is not high contrast
@@ -51,9 +52,11 @@ class Gaffe(Model):
         0.25, "Deviation of the centre weighting, as a share of each side; 0 for none.", limits=(0, 10)
     )
 
-    def compute(self, rgb: Rgb) -> Map:
-        plan = _plan(self, rgb.shape[:2])
-        return enlarge_and_stretch(stretched_sum(_features(rgb, plan), _WEIGHTS, _ROUNDING), plan.finish)
+    def compute(self, image: CameraImage) -> Map:
+        plan = _plan(self, image.rgb.shape[:2])
+        return enlarge_and_stretch(
+            stretched_sum(_features(image.rgb, plan), _WEIGHTS, _ROUNDING), plan.finish
+        )
 
 
 class _Plan:
@@ -81,8 +84,7 @@ _plan = lru_cache(maxsize=4)(_Plan)
 def _centre_weighting(length: int, sigma: float) -> Band:
     if sigma == 0:
         return diagonal(np.ones(length))
-    offsets = np.abs(np.arange(length) - (length - 1) / 2)
-    return diagonal(np.exp(-0.5 * (offsets / max(sigma * length, 0.5)) ** 2))
+    return diagonal(bell_along(length, 0.5, max(sigma, 0.5 / length)))
 
 
 def _features(rgb: Rgb, plan: _Plan) -> tuple[Floats, ...]:

@@ -10,7 +10,7 @@ from saliency_ros.imaging.banded import Doubles, round_half_up
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.models.gaffe.mirrored import mirrored_filter, mirrored_gaussian
 
-_LEAST_TERM = 2e-3  # of the window's separable terms, as a share of the first
+_LEAST_TERM = 2e-3  # separable terms of the window below this share of the first are dropped
 _CELL_SIGMA = 0.35  # in cells: enough for each pixel to count in its cell's mean
 _ROUNDING = 1e-6  # a variance below this share of the mean square is noise
 
@@ -32,7 +32,7 @@ class PatchMoments:
         self._grid = grid
 
     def __call__(self, plane: Floats) -> tuple[Floats, Floats]:
-        """Return both on the grid. The plane is left squared."""
+        """Return the mean and the deviation at each node. The plane is overwritten with its square."""
         cells = np.empty((2, *self._grid), np.float32)
         self._cell_means(plane[None], cells[:1])
         self._cell_means(np.square(plane, out=plane)[None], cells[1:])
@@ -68,7 +68,7 @@ class BandPassPeak:
         self._square = np.ones([2 * radius + 1 for radius in radii], np.uint8)
 
     def __call__(self, plane: Floats) -> Floats:
-        """Return it on the grid."""
+        """Return the peak around each node."""
         centre = self._centre(plane[None])
         return np.asarray(
             cv2.dilate(cv2.absdiff(centre[0], self._surround(centre)[0]), self._square), np.float32

@@ -9,7 +9,18 @@ import numpy as np
 from saliency_ros.arrays import Floats, Shape
 from saliency_ros.simd.aligned import aligned_floats
 from saliency_ros.simd.kernel import kernel
-from saliency_ros.simd.lanes import LANES, REGISTERS, filled, lane_sum, load, load_one, maximum, minimum, registers, store
+from saliency_ros.simd.lanes import (
+    LANES,
+    REGISTERS,
+    filled,
+    lane_sum,
+    load,
+    load_one,
+    maximum,
+    minimum,
+    registers,
+    store,
+)
 
 _ROUNDING = 4e-6  # smaller differences between features of about 1 are noise, which a walk would follow
 _MIN_CLOSENESS = 1e-20  # keeps every product clear of denormal numbers, which are slow
@@ -29,7 +40,7 @@ def closeness_tiles(grid: Shape, sigma: float) -> Floats:
 
 
 def empty_weights(closeness: Floats) -> Floats:
-    """Return room for the weights."""
+    """Return an uninitialised array for `connect` to fill."""
     return aligned_floats(closeness.size).reshape(closeness.shape)
 
 

@@ -9,13 +9,13 @@ import numpy as np
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import diagonal, round_half_up
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.resize.interpolation import cubic
 from saliency_ros.imaging.fade import border_fade
 from saliency_ros.imaging.gbvs_pyramid import MIN_SIDE_PX, fade_and_blur, feature_levels, level_shapes
 from saliency_ros.imaging.long_gabor import RADIUS
 from saliency_ros.imaging.pyramid import enlarged_to
+from saliency_ros.imaging.resize.interpolation import cubic
 from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
-from saliency_ros.models.base import Model
+from saliency_ros.models.base import CameraImage, Model
 from saliency_ros.models.gbvs.dkl import display_light, opponent_planes
 from saliency_ros.models.gbvs.walk import Walk
 from saliency_ros.settings import setting
@@ -40,9 +40,9 @@ class Gbvs(Model):
     border: int = setting(4, "Width of the fade towards the border, in nodes.", limits=(0, 24))
     blur: float = setting(0.02, "Deviation of the last blur, as a share of the longer side.", limits=(0, 0.2))
 
-    def compute(self, rgb: Rgb) -> Map:
-        picture = enlarged_to(rgb, MIN_SIDE_PX)
-        plan = _plan(self, picture.shape[:2], rgb.shape[:2])
+    def compute(self, image: CameraImage) -> Map:
+        picture = enlarged_to(image.rgb, MIN_SIDE_PX)
+        plan = _plan(self, picture.shape[:2], image.rgb.shape[:2])
         activations = plan.walk(_features(picture, plan))
         return enlarge_and_stretch((activations ** np.float32(self.power)).sum(axis=0), plan.finish)
 

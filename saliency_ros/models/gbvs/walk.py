@@ -3,8 +3,8 @@
 A step takes the distribution v to P·v = W·(v / d), where d = W·1 holds the degrees. The equilibrium is
 proportional to d, but the authors stop some 30 steps after a uniform start, and their figures depend on it.
 
-The offset from the equilibrium stays close to a space of about 12 dimensions. Arnoldi's method finds an
-orthonormal basis of it for one product with W each, and in that basis the steps cost next to nothing.
+The offset from the equilibrium stays close to a space of about 12 dimensions. Arnoldi's method builds an
+orthonormal basis of it, at one product with W for each vector. In that basis the steps are very cheap.
 """
 
 import math
@@ -12,12 +12,12 @@ import math
 import numpy as np
 
 from saliency_ros.arrays import Floats, Shape
+from saliency_ros.models.gbvs.graph import closeness_tiles, connect, empty_weights, multiply
 from saliency_ros.simd.kernel import kernel
 from saliency_ros.simd.lanes import LANES, filled, lane_sum, load, load_one, store
-from saliency_ros.models.gbvs.graph import closeness_tiles, connect, empty_weights, multiply
 
 _MAX_BASIS = 64
-_MAX_STEPS = 1000  # between the two values of a two-valued map the walk would swing for ever
+_MAX_STEPS = 1000  # on a map with only two values the walk would oscillate for ever
 _MAX_LEAK = 0.1  # how far a step may leave the basis, as a share of the tolerance
 
 
@@ -42,7 +42,7 @@ def _activate(maps: Floats, closeness: Floats, weights: Floats, tolerance: float
     nodes = maps.shape[1]
     degrees, flow = np.empty(nodes, np.float32), np.empty(nodes, np.float32)
     basis = np.empty((_MAX_BASIS + 1, nodes), np.float32)
-    small_step = np.empty((_MAX_BASIS, _MAX_BASIS + 1), np.float32)
+    step_in_basis = np.empty((_MAX_BASIS, _MAX_BASIS + 1), np.float32)
     offset = np.empty(_MAX_BASIS + 1, np.float32)
     for index in range(len(maps)):
         distribution = out[index]
@@ -57,8 +57,8 @@ def _activate(maps: Floats, closeness: Floats, weights: Floats, tolerance: float
             for i in range(nodes):
                 flow[i] = basis[size - 1, i] / degrees[i]
             multiply(weights, flow, basis[size])
-            _orthonormalise(basis, size, small_step[size - 1])
-            if _walk_in_basis(small_step, size, distance, tolerance, offset):
+            _orthonormalise(basis, size, step_in_basis[size - 1])
+            if _walk_in_basis(step_in_basis, size, distance, tolerance, offset):
                 for j in range(size + 1):
                     _add_multiple(distribution, offset[j], basis[j])
                 break
@@ -79,7 +79,7 @@ def _set_equilibrium(degrees: Floats, out: Floats) -> bool:
 
 @kernel
 def _orthonormalise(basis: Floats, last: int, coordinates: Floats) -> None:
-    """Make the last row orthonormal to those before it, and record what it was in the extended basis."""
+    """Make the last row orthonormal to those before it, and record its old value's coordinates."""
     coordinates[:] = 0
     for j in range(last):
         coordinates[j] = _dot(basis[j], basis[last])
@@ -88,10 +88,12 @@ def _orthonormalise(basis: Floats, last: int, coordinates: Floats) -> None:
 
 
 @kernel
-def _walk_in_basis(small_step: Floats, size: int, distance: float, tolerance: float, offset: Floats) -> bool:
+def _walk_in_basis(
+    step_in_basis: Floats, size: int, distance: float, tolerance: float, offset: Floats
+) -> bool:
     """Walk from `distance` times the first basis vector, and return whether `size` vectors were enough.
 
-    Row j of `small_step` holds the coordinates of P·basis[j], and `offset` gets those of the walk's end.
+    Row j of `step_in_basis` holds the coordinates of P·basis[j], and `offset` gets those of the walk's end.
     """
     before = np.empty(len(offset), np.float32)
     offset[:] = 0
@@ -103,7 +105,7 @@ def _walk_in_basis(small_step: Floats, size: int, distance: float, tolerance: fl
         for i in range(0, size + 1, LANES):
             after = filled(0)
             for j in range(size):
-                after += load_one(before, (j,)) * load(small_step, (j, i))
+                after += load_one(before, (j,)) * load(step_in_basis, (j, i))
             store(offset, (i,), after)
             change = after - load(before, (i,))
             squares += change * change

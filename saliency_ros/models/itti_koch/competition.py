@@ -6,15 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from saliency_ros.arrays import Floats, Shape
-from saliency_ros.imaging.banded import bell, neighbours, weighted_mean
+from saliency_ros.imaging.banded import neighbours, weighted_mean
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.extremes import largest
+from saliency_ros.imaging.gaussian import bell_taps
+from saliency_ros.models.itti_koch.sliding import MAX_RADIUS_SIGMAS, Sliding, slide_and_transpose
 from saliency_ros.simd.kernel import kernel
 from saliency_ros.simd.lanes import LANES, load, maximum, store
-from saliency_ros.models.itti_koch.sliding import MAX_RADIUS_SIGMAS, Sliding, slide_and_transpose
 
-_MIN_SLIDING_RADIUS = 20  # below it, the plain sum of the taps is faster
-_BATCH_VALUES = 1 << 15  # of the maps that go through the rounds together, and should stay in cache
+_MIN_SLIDING_RADIUS = 20  # below it, `Separable` is faster than `Sliding`
+_BATCH_VALUES = 1 << 15  # maps go through the rounds in batches of this size, which fit the CPU's cache
 _REACH = math.sqrt(2 * math.log(100))  # deviations at which a Gaussian has fallen to 1 %
 _MAX_GAIN = 5.0  # a kernel far narrower than a sample adds up to more, and would overflow in a few rounds
 
@@ -62,7 +63,7 @@ def lateral_filter(shape: Shape, gain: float, sigma: float) -> Separable | _Wide
     radius = math.floor(sigma_px * _REACH)
     if (limit := min(shape) // 2 - 1) > 0:
         radius = min(radius, limit)
-    taps = bell(sigma_px, radius)
+    taps = bell_taps(sigma_px, radius)
     total = min(gain * taps.sum() / (sigma_px * math.sqrt(2 * math.pi)), _MAX_GAIN)
     bands = [weighted_mean(neighbours(side, radius), taps, side, total=total) for side in shape]
     if _MIN_SLIDING_RADIUS <= radius <= MAX_RADIUS_SIGMAS * sigma_px:

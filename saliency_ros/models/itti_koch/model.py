@@ -9,18 +9,17 @@ import numpy as np
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import Indices, round_half_up
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.resize.interpolation import cubic
 from saliency_ros.imaging.fade import border_fade
-from saliency_ros.simd.kernel import kernel
-from saliency_ros.simd.lanes import Lanes, maximum, minimum
-from saliency_ros.simd.kernel import kernel_part
 from saliency_ros.imaging.pyramid import FIRST_LEVEL, Pyramid, enlarged_to
+from saliency_ros.imaging.resize.interpolation import cubic
 from saliency_ros.imaging.resize.reduction import reduce_picture
 from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
-from saliency_ros.models.base import Model
+from saliency_ros.models.base import CameraImage, Model
 from saliency_ros.models.itti_koch.competition import Competition, lateral_filter
 from saliency_ros.models.itti_koch.round_gabor import ANGLES, RoundGabor
 from saliency_ros.settings import setting
+from saliency_ros.simd.kernel import kernel, kernel_part
+from saliency_ros.simd.lanes import Lanes, maximum, minimum
 
 _TAPS = (1, 1, 5, 10, 10, 5, 1)  # lopsided, as the authors' are
 _PAIRS = ((2, 5), (2, 6), (3, 6), (3, 7), (4, 7), (4, 8))  # levels of centre and surround
@@ -55,9 +54,9 @@ class IttiKoch(Model):
     )
     min_brightness: float = setting(0.1, "Brightness below which a pixel has no colour.", limits=(0, 1))
 
-    def compute(self, rgb: Rgb) -> Map:
-        picture = enlarged_to(rgb, _MIN_SIDE_PX)
-        plan = _plan(self, picture.shape[:2], rgb.shape[:2])
+    def compute(self, image: CameraImage) -> Map:
+        picture = enlarged_to(image.rgb, _MIN_SIDE_PX)
+        plan = _plan(self, picture.shape[:2], image.rgb.shape[:2])
         compete = plan.competition
 
         contrasts = _contrasts(self._features(picture, plan), plan.pairs, plan.fade)

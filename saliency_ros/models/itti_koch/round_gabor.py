@@ -14,8 +14,9 @@ _SIDE = 2 * _RADIUS + 1
 _SIGMA = 2.3333
 _PERIOD = 7
 
-# The authors' program scales the four rows at either edge by a kernel's sum over its partial sum. That is
-# 0, but for the odd kernel at 90°, where it is one rounding error over another. Published figures need these.
+# In the four rows at either edge, the authors' program multiplies a response by the kernel's sum over the sum
+# of its part inside the map. The kernels sum to 0, so that gain is 0. For the odd kernel at 90° both sums are
+# rounding errors, whose ratios are given here: the published figures depend on them.
 _ODD_90 = ANGLES + 2
 _TOP_GAINS = (51 / 32, 153 / 64, 153 / 224, 51 / 16)
 _BOTTOM_GAINS = (153 / 64, 153 / 80, 153 / 16, 51 / 32)

@@ -12,13 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from saliency_ros.arrays import Floats
-from saliency_ros.imaging.banded import Band, bell
+from saliency_ros.imaging.banded import Band
+from saliency_ros.imaging.gaussian import bell_taps
 from saliency_ros.simd.kernel import kernel
 from saliency_ros.simd.lanes import LANES, REGISTERS, load, load_one, registers, store
 from saliency_ros.simd.tile_transpose import transpose_tile
 
 MAX_RADIUS_SIGMAS = 2.0  # up to here the cosines miss no tap by more than 10⁻⁶ of the middle one
-_NARROWING = 0.9  # of the frequencies, which fits best at that radius
+_FREQUENCY_SCALE = 0.9  # the frequencies are scaled by this, which gives the best fit at that radius
 
 
 class Sliding(NamedTuple):
@@ -34,9 +35,9 @@ class Sliding(NamedTuple):
         radius = band.weights.shape[1] // 2
         # A Gaussian is the Fourier integral of a Gaussian, so Gauss–Hermite nodes make good frequencies.
         nodes, _ = np.polynomial.hermite_e.hermegauss(REGISTERS)
-        frequencies = nodes[nodes > 0] * _NARROWING / sigma
+        frequencies = nodes[nodes > 0] * _FREQUENCY_SCALE / sigma
         cosines = np.cos(np.outer(np.arange(-radius, radius + 1), frequencies))
-        shares = np.linalg.lstsq(cosines, bell(sigma, radius), rcond=None)[0]
+        shares = np.linalg.lstsq(cosines, bell_taps(sigma, radius), rcond=None)[0]
         phases = np.outer(np.arange(len(band)), frequencies)
         before = np.hstack([np.cos(phases), np.sin(phases)])
         after = before * np.tile(shares, 2) * band.weights[:, radius, None]

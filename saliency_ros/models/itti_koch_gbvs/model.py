@@ -8,7 +8,6 @@ import numpy as np
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import round_half_up
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.resize.interpolation import cubic
 from saliency_ros.imaging.fade import border_fade
 from saliency_ros.imaging.gbvs_pyramid import (
     MIN_SIDE_PX,
@@ -18,14 +17,15 @@ from saliency_ros.imaging.gbvs_pyramid import (
     level_shapes,
     next_level,
 )
-from saliency_ros.simd.kernel import kernel
-from saliency_ros.simd.lanes import LANES, load, maximum, minimum, store
 from saliency_ros.imaging.long_gabor import RADIUS
 from saliency_ros.imaging.pyramid import FIRST_LEVEL, enlarged_to
+from saliency_ros.imaging.resize.interpolation import cubic
 from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
-from saliency_ros.models.base import Model
+from saliency_ros.models.base import CameraImage, Model
 from saliency_ros.models.itti_koch_gbvs.peak_weight import sum_by_peaks
 from saliency_ros.settings import setting
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import LANES, load, maximum, minimum, store
 
 _PAIRS = ((2, 4), (3, 5))  # levels of centre and surround
 _LAST_HALVED_SIDE = 11  # a level with a shorter side is passed on as it is
@@ -50,9 +50,9 @@ class IttiKochGbvs(Model):
     border: int = setting(4, "Width of the fade towards the border, in samples.", limits=(0, 24))
     blur: float = setting(0.03, "Deviation of the last blur, as a share of the longer side.", limits=(0, 0.2))
 
-    def compute(self, rgb: Rgb) -> Map:
-        picture = enlarged_to(rgb, MIN_SIDE_PX)
-        plan = _plan(self, picture.shape[:2], rgb.shape[:2])
+    def compute(self, image: CameraImage) -> Map:
+        picture = enlarged_to(image.rgb, MIN_SIDE_PX)
+        plan = _plan(self, picture.shape[:2], image.rgb.shape[:2])
         contrasts = _contrasts(picture, plan)
         weigh = partial(sum_by_peaks, threshold=self.peak_threshold, noise=_ROUNDING)
         channels = [sum(weigh(maps[channel]) for maps in contrasts) for channel in _CHANNELS]
@@ -63,7 +63,8 @@ class IttiKochGbvs(Model):
 def _contrasts(rgb: Rgb, plan: "_Plan") -> list[Floats]:
     """Return each pair's seven contrasts on the grid.
 
-    The levels are freed here. Held longer, they make the heap grow and shrink, and fault in, on each frame.
+    A function of its own, so that the levels are freed early. Otherwise the heap grows and shrinks with each
+    frame, and the page faults cost time.
     """
     features = _pyramid_features(rgb, plan.fades)
     return [pair(features) for pair in plan.pairs]

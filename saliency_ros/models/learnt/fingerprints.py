@@ -29,7 +29,7 @@ def fingerprint(rgb: Rgb) -> int:
 
 
 def are_copies(first: int, second: int) -> bool:
-    """Whether two fingerprints are of the same picture, or all but."""
+    """Whether two fingerprints are of the same or nearly the same picture."""
     return (first ^ second).bit_count() <= _COPY_BITS
 
 

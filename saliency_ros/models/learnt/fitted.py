@@ -4,8 +4,8 @@ from abc import abstractmethod
 from dataclasses import dataclass, field
 
 from saliency_ros.arrays import Map, Rgb
-from saliency_ros.camera import Camera, known_horizon
-from saliency_ros.models.base import Model, checked_rgb
+from saliency_ros.camera import known_horizon
+from saliency_ros.models.base import CameraImage, Model, checked_rgb
 from saliency_ros.models.learnt.fingerprints import is_among
 from saliency_ros.models.learnt.weights import SHIPPED, Weights, read_weights
 from saliency_ros.paths import user_path
@@ -28,15 +28,12 @@ class FittedModel(Model):
         path = user_path(self.weights) if self.weights else SHIPPED
         object.__setattr__(self, "_fitted", read_weights(path))
 
-    def compute(self, rgb: Rgb) -> Map:
-        return self.compute_for(rgb, None)
-
-    def compute_for(self, rgb: Rgb, camera: Camera | None) -> Map:
-        return self._draw(rgb, known_horizon(camera, len(rgb), self.horizon))
+    def compute(self, image: CameraImage) -> Map:
+        return self._predict(image.rgb, known_horizon(image.camera, len(image.rgb), self.horizon))
 
     def was_fitted_on(self, rgb: Rgb) -> bool:
-        """Whether this picture, or a copy of it, helped to make the weights, so that its score flatters."""
+        """Whether this picture, or a copy of it, helped to make the weights, so that it scores too well."""
         return is_among(checked_rgb(rgb), self._fitted.pictures)
 
     @abstractmethod
-    def _draw(self, rgb: Rgb, horizon: float | None) -> Map: ...
+    def _predict(self, rgb: Rgb, horizon: float | None) -> Map: ...

@@ -7,8 +7,8 @@ from saliency_ros.simd.lanes import LANES, load, maximum, store
 
 
 @kernel
-def halve(grid: Floats, out: Floats) -> Floats:
-    """Return the largest of each 2 × 2 cells."""
+def max_pool(grid: Floats, out: Floats) -> Floats:
+    """Take the largest of each 2 × 2 cells."""
     clear_border(out)
     for y in range(1, out.shape[0] - 1):
         for x in range(1, out.shape[1] - 1):
@@ -20,7 +20,7 @@ def halve(grid: Floats, out: Floats) -> Floats:
 
 
 @kernel
-def double_onto(coarse: Floats, fine: Floats, out: Floats) -> Floats:
+def upsample_and_add(coarse: Floats, fine: Floats, out: Floats) -> Floats:
     """Return `fine` plus `coarse`, each cell of which covers 2 × 2."""
     clear_border(out)
     for y in range(1, out.shape[0] - 1):

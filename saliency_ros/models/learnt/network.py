@@ -1,7 +1,7 @@
 """A U-shaped network: from the cues of a picture to the log odds of a road user in each cell.
 
 Its layers act on grids: arrays of shape (height + 2, width + 2, channels), whose border is zero so that no
-loop checks its bounds. A grid is at least `BAND` cells high and `REGISTERS` wide.
+loop checks its bounds. A grid is at least `TILE_ROWS` cells high and `REGISTERS` wide.
 """
 
 import math
@@ -10,22 +10,23 @@ from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from saliency_ros.arrays import Floats
-from saliency_ros.simd.aligned import aligned_floats
 from saliency_ros.models.learnt.convolution import convolve
 from saliency_ros.models.learnt.cues import CUES
-from saliency_ros.models.learnt.layers import double_onto, halve
+from saliency_ros.models.learnt.layers import max_pool, upsample_and_add
+from saliency_ros.simd.aligned import aligned_floats
 
-# In a plan, a number is a 3 × 3 convolution with that many outputs. UP adds the grid that its DOWN took.
+# A plan lists the steps. A number is a 3 × 3 convolution with that many outputs, and DOWN is max pooling.
+# UP doubles the size, and adds the input of the matching DOWN as a skip connection.
 DOWN, UP = "down", "up"
 Plan: TypeAlias = tuple[int | str, ...]
 PLAN: Plan = (16, DOWN, 32, DOWN, 32, 48, DOWN, 48, 48, 48, UP, 32, UP, 16, 1)
-NO_FLOOR = -1e30
+NO_RELU = -1e30  # as the floor of `convolve`, where 0 is a ReLU
 
 
 class Layer(NamedTuple):
-    """The numbers of one convolution."""
+    """The parameters of one convolution, or their gradients."""
 
-    taps: Floats  # 3 × 3 × inputs × outputs
+    weights: Floats  # 3 × 3 × inputs × outputs
     bias: Floats
 
 
@@ -36,8 +37,8 @@ class Network(NamedTuple):
     layers: tuple[Layer, ...]
 
 
-def tap_shapes(plan: Plan) -> Iterator[tuple[int, int, int, int]]:
-    """Yield the shape of each layer's taps."""
+def weight_shapes(plan: Plan) -> Iterator[tuple[int, int, int, int]]:
+    """Yield the shape of each layer's weights."""
     inputs = CUES
     for step in plan:
         if isinstance(step, int):
@@ -52,12 +53,12 @@ def run_network(network: Network, cues: Floats) -> list[Floats]:
     for step, grid, out in zip(network.plan, grids, grids[1:], strict=False):
         if step == DOWN:
             skipped.append(grid)
-            halve(grid, out)
+            max_pool(grid, out)
         elif step == UP:
-            double_onto(grid, skipped.pop(), out)
+            upsample_and_add(grid, skipped.pop(), out)
         else:
-            taps, bias = remaining.pop(0)
-            convolve(grid, taps, bias, 0.0 if remaining else NO_FLOOR, out)
+            weights, bias = remaining.pop(0)
+            convolve(grid, weights, bias, 0.0 if remaining else NO_RELU, out)
     return grids
 
 

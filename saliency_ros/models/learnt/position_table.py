@@ -10,8 +10,8 @@ from saliency_ros.imaging.resize.bilinear import resize_map
 TABLE_SHAPE = (192, 24)
 LEAST_DENSITY = 1e-6
 
-_HORIZON_SPREAD = 0.1  # how far a camera's horizon is expected to lie from the fitted one, in frame heights
-_WITNESSES = 12  # how many independent sightings the evidence of one frame counts as
+_HORIZON_SIGMA = 0.1  # how far a camera's horizon is expected to lie from the fitted one, in frame heights
+_EVIDENCE_WEIGHT = 12  # how many independent observations one frame counts as, against that prior
 
 
 def place_table(table: Floats, horizon: float, shape: Shape) -> Floats:
@@ -28,8 +28,8 @@ def estimate_horizon(table: Floats, usual: float, evidence: Floats) -> float:
     by_column = resize_map(table.max(axis=0, keepdims=True), (1, evidence.shape[1]))
     expected = np.interp(_row_positions(candidates, len(evidence)), np.arange(len(table)), table.mean(axis=1))
     agreement = (expected * (evidence * by_column).sum(axis=1)).sum(axis=1)
-    log_belief = _WITNESSES * np.log(agreement) - 0.5 * ((candidates - usual) / _HORIZON_SPREAD) ** 2
-    return float(np.average(candidates, weights=np.exp(log_belief - log_belief.max())))
+    log_posterior = _EVIDENCE_WEIGHT * np.log(agreement) - 0.5 * ((candidates - usual) / _HORIZON_SIGMA) ** 2
+    return float(np.average(candidates, weights=np.exp(log_posterior - log_posterior.max())))
 
 
 def _row_positions(horizons: NDArray[np.float64], height: int) -> NDArray[np.float64]:

@@ -1,4 +1,7 @@
-"""The weights file: JSON, in which an array is a shape, a step, and whole multiples of that step."""
+"""The weights file: JSON, in which an array is a shape, a step, and whole multiples of that step.
+
+A layer's weights are stored under the key `taps`.
+"""
 
 import base64
 import json
@@ -13,7 +16,7 @@ import numpy as np
 from saliency_ros.arrays import Floats, read_only
 from saliency_ros.errors import SettingError
 from saliency_ros.models.learnt.fingerprints import FINGERPRINT_BITS
-from saliency_ros.models.learnt.network import DOWN, PLAN, UP, Layer, Network, Plan, tap_shapes
+from saliency_ros.models.learnt.network import DOWN, PLAN, UP, Layer, Network, Plan, weight_shapes
 from saliency_ros.models.learnt.position_table import LEAST_DENSITY, TABLE_SHAPE
 
 FORMAT, VERSION = "saliency_ros weights", 3
@@ -31,7 +34,7 @@ class Weights:
 
     network: Network
     table: Floats
-    horizon: float  # where it usually lay, as a share of the height
+    horizon: float  # the usual row of the horizon, as a share of the height
     pictures: Mapping[str, int | None]  # fingerprints by digest; versions 1 and 2 stored only digests
 
 
@@ -44,8 +47,8 @@ def encode_weights(weights: Weights) -> bytes:
         "pictures": {digest: _pack_fingerprint(known) for digest, known in sorted(weights.pictures.items())},
         "log_position": _pack(np.log(weights.table), "int16"),
         "layers": [
-            {"taps": _pack(taps, "int8"), "bias": _pack(bias, "int16")}
-            for taps, bias in weights.network.layers
+            {"taps": _pack(layer.weights, "int8"), "bias": _pack(layer.bias, "int16")}
+            for layer in weights.network.layers
         ],
     }
     return json.dumps(content, separators=(",", ":")).encode() + b"\n"
@@ -77,7 +80,7 @@ def decode_weights(text: bytes) -> Weights:
     horizon, stored = content.get("horizon"), content.get("layers")
     if not isinstance(horizon, int | float) or not 0 <= horizon <= 1:
         raise ValueError("`horizon` must be a number from 0 to 1")
-    shapes = list(tap_shapes(_PLANS[version]))
+    shapes = list(weight_shapes(_PLANS[version]))
     if not isinstance(stored, list) or len(stored) != len(shapes):
         raise ValueError(f"`layers` must list {len(shapes)} layers")
     layers = tuple(

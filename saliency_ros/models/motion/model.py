@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from saliency_ros.arrays import Floats, Map, Rgb
-from saliency_ros.camera import Camera
-from saliency_ros.imaging.resize.bilinear import resize_map
-from saliency_ros.models.motion.ego_flow import still_flow
+from saliency_ros.arrays import Floats, Map
 from saliency_ros.imaging.resize.area import Grey, small_grey
-from saliency_ros.models.base import Model, checked_rgb, is_uniform
+from saliency_ros.imaging.resize.bilinear import resize_map
+from saliency_ros.models.base import CameraImage, Model, is_uniform
+from saliency_ros.models.motion.ego_flow import still_flow
 from saliency_ros.models.recent import Recent
 from saliency_ros.settings import setting
 
@@ -26,6 +25,8 @@ class Motion(Model):
     not stretched to a peak of 1, so it stays dark while nothing moves. A first frame gives zeros.
     """
 
+    zeros_if_uniform = False  # `compute` gives the zeros, and remembers that the video was interrupted
+
     area_px: int = setting(25_000, "Pixels to which the picture is shrunk.", limits=(5000, 500_000))
     half_speed_px: float = setting(
         1.0, "Own motion a frame, in that picture, that gives 0.5.", limits=(0.01, 100)
@@ -36,11 +37,11 @@ class Motion(Model):
         default_factory=lambda: Recent(2), init=False, repr=False, compare=False
     )
 
-    def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:  # noqa: ARG002
-        rgb = checked_rgb(rgb)
+    def compute(self, image: CameraImage) -> Map:
+        rgb = image.rgb
         shape = rgb.shape[0], rgb.shape[1]
         grey = None if is_uniform(rgb) else small_grey(rgb, self.area_px)
-        *before, _ = self._recent.add(grey, shape, stamp_ns)
+        *before, _ = self._recent.add(grey, shape, image.stamp_ns)
         if grey is None or not before or before[0] is None:
             return np.zeros(shape, np.float32)
         speed = np.asarray(
@@ -54,9 +55,6 @@ class Motion(Model):
 
     def reset(self) -> None:
         self._recent.clear()
-
-    def compute(self, rgb: Rgb) -> Map:
-        return self(rgb)
 
 
 def _own_speed(before: Grey, grey: Grey) -> Floats:

@@ -11,14 +11,13 @@ from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.banded import Band, smoothing
 from saliency_ros.imaging.blocks import Separable
 from saliency_ros.imaging.resize.interpolation import linear
-from saliency_ros.simd.kernel import kernel
-from saliency_ros.simd.lanes import Lanes
-from saliency_ros.simd.kernel import kernel_part
 from saliency_ros.imaging.resize.reduction import picture_step, reduce_picture
 from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
-from saliency_ros.models.base import Model
+from saliency_ros.models.base import CameraImage, Model
 from saliency_ros.models.mss.symmetry import Symmetry
 from saliency_ros.settings import setting
+from saliency_ros.simd.kernel import kernel, kernel_part
+from saliency_ros.simd.lanes import Lanes
 
 _TAPS = np.array([1.0, 2.0, 1.0])
 
@@ -41,10 +40,10 @@ class MultiScaleSymmetry(Model):
     rings: int = setting(5, "Square rings of pairs, from that distance outwards.", limits=(1, 16))
     sigma: float = setting(16.0, "Deviation of the weight on a pair's length, in samples.", limits=(2, 100))
 
-    def compute(self, rgb: Rgb) -> Map:
-        plan = _plan(self, rgb.shape[:2])
+    def compute(self, image: CameraImage) -> Map:
+        plan = _plan(self, image.rgb.shape[:2])
         grey = np.empty((1, *plan.shape), np.float32)
-        _reduce(rgb, plan.first_step, grey)
+        _reduce(image.rgb, plan.first_step, grey)
         total = plan.symmetry(grey[0])
         for shrink, enlarge in plan.coarser:
             grey = shrink(grey)
@@ -59,7 +58,7 @@ class _Plan:
         vertical, horizontal = (_halvings(side, model.first_level) for side in frame)
         self.first_step = picture_step(vertical, horizontal)
         self.shape = len(vertical), len(horizontal)
-        # These sides are rounded, with ties to even, where those of the finer levels are cut.
+        # As in the authors' program, these sides are rounded half to even, and those before rounded down.
         shapes = [[max(round(side / 2**level), 1) for side in self.shape] for level in range(model.levels)]
         self.coarser = [
             (Separable.of(*map(_reduction, finer, shape)), Separable.of(*map(linear, shape, self.shape)))

@@ -7,16 +7,15 @@ import numpy as np
 
 from saliency_ros.arrays import Floats, Map, Rgb, Shape
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.simd.kernel import kernel
-from saliency_ros.simd.lanes import LANES, Lanes, load, maximum, store
-from saliency_ros.simd.kernel import kernel_part
 from saliency_ros.imaging.resize.reduction import picture_step, reduce_picture
 from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
-from saliency_ros.models.base import Model
+from saliency_ros.models.base import CameraImage, Model
 from saliency_ros.models.vocus.enlarged_sum import EnlargedSum
 from saliency_ros.models.vocus.twin_pyramid import Axis, TwinPyramid
 from saliency_ros.models.vocus.uniqueness import add_by_uniqueness, mean_by_uniqueness
 from saliency_ros.settings import setting
+from saliency_ros.simd.kernel import kernel, kernel_part
+from saliency_ros.simd.lanes import LANES, Lanes, load, maximum, store
 
 _CHANNELS = 3  # intensity, red–green, blue–yellow
 
@@ -46,10 +45,10 @@ class Vocus(Model):
         1.0, "Distance between working samples, in centre deviations; 0 is full size.", limits=(0, 2)
     )
 
-    def compute(self, rgb: Rgb) -> Map:
-        plan = _plan(self, rgb.shape[:2])
+    def compute(self, image: CameraImage) -> Map:
+        plan = _plan(self, image.rgb.shape[:2])
         first = np.empty((_CHANNELS, *plan.pyramid.shapes[0]), np.float32)
-        _reduce(rgb, plan.first_step, first)
+        _reduce(image.rgb, plan.first_step, first)
         fused = np.empty(plan.sum_octaves.shape, np.float32)
         fuse = _fuse_by_mean if self.fusion == "mean" else _fuse_by_uniqueness
         fuse(first, plan, fused)
@@ -88,7 +87,7 @@ def _fuse_by_mean(first: Floats, plan: _Plan, out: Floats) -> None:
 def _fuse_by_uniqueness(first: Floats, plan: _Plan, out: Floats) -> None:
     """Take weighted means over the scales, then over the two polarities, then over the channels."""
     octaves = _weighted_contrasts(first, plan.pyramid)
-    # One allocation: several of this size go back to the system after each frame, and fault in again.
+    # One allocation, since several would be returned to the system and cost page faults on every frame.
     polarities, channels = np.split(np.empty((2 + _CHANNELS, *out.shape), np.float32), [2])
     for index, channel in enumerate(channels):
         for offset, polarity in zip((0, _CHANNELS), polarities, strict=True):
@@ -113,7 +112,7 @@ def _weighted_contrasts(first: Floats, pyramid: TwinPyramid) -> list[Floats]:
 
 @kernel
 def _add_excess(high: Floats, low: Floats, sums: Floats, total_weights: Floats) -> None:
-    """Add each channel's max(high − low, 0) to its sum by uniqueness, and the weight to its total."""
+    """Add each channel's max(high − low, 0), weighted by uniqueness, to `sums`, and total the weights."""
     _, height, width = high.shape
     excess = np.empty((height, width), np.float32)
     for channel in range(_CHANNELS):

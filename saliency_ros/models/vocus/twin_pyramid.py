@@ -12,8 +12,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from saliency_ros.arrays import Floats, Shape
-from saliency_ros.imaging.banded import Band, Indices, bell, selection, smoothing
+from saliency_ros.imaging.banded import Band, Indices, selection, smoothing
 from saliency_ros.imaging.blocks import Separable
+from saliency_ros.imaging.gaussian import bell_taps
 from saliency_ros.imaging.resize.interpolation import opencv_cubic
 from saliency_ros.models.vocus.nodes import spread_nodes, through_nodes
 
@@ -71,5 +72,5 @@ class TwinPyramid:
 
 def _gaussian(sigma: float, length: int, at: Indices) -> Band:
     """Return OpenCV's Gaussian blur with repeated edges, at the given pixels only."""
-    blur = smoothing(bell(sigma, round(8 * sigma + 1) // 2), length)
+    blur = smoothing(bell_taps(sigma, round(8 * sigma + 1) // 2), length)
     return Band(blur.sources[at], blur.weights[at])

@@ -9,7 +9,7 @@ from saliency_ros.imaging.extremes import largest
 from saliency_ros.simd.kernel import kernel
 from saliency_ros.simd.lanes import LANES, lane_max, load, maximum, store
 
-_BAND = 8  # rows that are passed over together where they are low
+_BAND = 8  # the search for peaks skips this many rows at once where all are too low
 _FAINT = 0.05  # a map that stays below this weighs nothing
 
 
@@ -80,32 +80,34 @@ def count_peaks(plane: Floats, tops: Floats, floor: float) -> int:
         for y in range(band * _BAND, min((band + 1) * _BAND, height)):
             above, below = max(y - 1, 0), min(y + 1, height - 1)
             here = load(plane, (y, left))
-            rivals = maximum(maximum(load(plane, (above, left)), load(plane, (below, left))), floor)
+            neighbours = maximum(maximum(load(plane, (above, left)), load(plane, (below, left))), floor)
             if 0 < left < width - 1:
-                rivals = maximum(rivals, maximum(load(plane, (y, left - 1)), load(plane, (y, left + 1))))
-            if lane_max(here - rivals) < 0:
+                neighbours = maximum(
+                    neighbours, maximum(load(plane, (y, left - 1)), load(plane, (y, left + 1)))
+                )
+            if lane_max(here - neighbours) < 0:
                 continue  # nearly always: every pixel here is too low, or has a higher neighbour
             for x in range(left, min(left + LANES, width)):
                 level = plane[y, x]
                 beside = max(plane[y, max(x - 1, 0)], plane[y, min(x + 1, width - 1)])
                 if floor < level >= max(beside, plane[above, x], plane[below, x]) and not seen[y, x]:
-                    peaks += _is_summit(plane, y, x, seen)
+                    peaks += _is_peak(plane, y, x, seen)
     return peaks
 
 
 @kernel
-def _is_summit(plane: Floats, y: int, x: int, seen: Mask) -> bool:
+def _is_peak(plane: Floats, y: int, x: int, seen: Mask) -> bool:
     """Flood the plateau of a pixel, marking it as seen, and tell whether nothing beside it is higher."""
     height, width = plane.shape
-    level, is_summit = plane[y, x], True
+    level, is_peak = plane[y, x], True
     seen[y, x], pending = True, [(y, x)]
     while len(pending):
         y, x = pending.pop()
         for v in range(max(y - 1, 0), min(y + 2, height)):
             for u in range(max(x - 1, 0), min(x + 2, width)):
                 if plane[v, u] > level:
-                    is_summit = False
+                    is_peak = False
                 elif plane[v, u] == level and not seen[v, u]:
                     seen[v, u] = True
                     pending.append((v, u))
-    return is_summit
+    return is_peak

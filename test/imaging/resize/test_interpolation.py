@@ -17,5 +17,3 @@ def test_resizes_as_opencv_does(matrix, mode, inputs, outputs):
 def test_antialiased_linear_widens_only_when_it_shrinks():
     assert np.allclose(apply(antialiased_linear(4, 2), np.array([8, 0, 0, 16])), [4, 8])
     assert np.allclose(apply(antialiased_linear(2, 4), np.array([0, 4])), [0, 1, 3, 4])
-
-
