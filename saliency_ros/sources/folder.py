@@ -103,6 +103,14 @@ def list_pictures(folder: Path, pattern: str = "*") -> list[Path]:
     return base.in_natural_order(p for p in folder.glob(pattern) if p.suffix.lower() in PICTURE_SUFFIXES)
 
 
+def with_ending_as_saved(path: Path) -> Path:
+    """Return the file with its ending in capitals if only that exists, and else `path`."""
+    if path.exists():
+        return path
+    endings = (path.suffix.upper(), path.suffix.lower(), path.suffix.title())
+    return next(filter(Path.exists, map(path.with_suffix, endings)), path)
+
+
 def subfolders(folder: Path) -> list[Path]:
     """Return the folders in a folder."""
     return base.in_natural_order(path for path in folder.glob("*") if path.is_dir())
@@ -134,7 +142,7 @@ def _read_rgb(still: Still, depth: BitDepth) -> Rgb:
 def _load_labels(still: Still) -> Annotated:
     if still.fault:
         raise FrameError(still.fault)
-    shape = picture_shape(still.picture)
+    shape = picture_shape(still.picture, upright=True)
     return still.read_labels(shape) if still.read_labels else None, shape
 
 

@@ -4,6 +4,9 @@ import cv2
 import numpy as np
 from pycocotools import mask as coco_mask
 
+from saliency_ros.attention.objects import locate_objects
+from saliency_ros.sources.options import InputOptions
+from saliency_ros.sources.recognise import open_source
 from saliency_ros.sources.street import draw_frame
 
 
@@ -74,3 +77,31 @@ def write_coco(root):
     (root / "annotations").mkdir()
     (root / "annotations" / "instances_val.json").write_text(json.dumps(content))
     return root
+
+
+def write_files(root, files):
+    """Write text, bytes or pictures by their relative names."""
+    for name, content in files.items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, np.ndarray):
+            write_picture(path, content)
+        else:
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return root
+
+
+def read_input(path, **options):
+    return open_source(str(path), InputOptions(**options))
+
+
+def objects_in(source):
+    """Return each frame's objects as (class, pixels)."""
+    located = [locate_objects(*entry.load_labels()) for entry in source.entries()]
+    return [
+        [
+            (d.class_name, pixels)
+            for d, pixels in zip(own.detections, own.pixel_counts().tolist(), strict=True)
+        ]
+        for own in located
+    ]

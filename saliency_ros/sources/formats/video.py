@@ -95,6 +95,7 @@ class _Video(Source):
         capture = cv2.VideoCapture(str(self._path), cv2.CAP_FFMPEG)
         if not capture.isOpened():
             raise InputError(f"{self._path} is not a video that OpenCV reads, or is cut off before its index")
+        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # OpenCV 4.11 ignores a rotation unless it is asked
         return capture
 
 
