@@ -1,6 +1,7 @@
 """One picture with all that is known about it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
@@ -62,6 +63,12 @@ class Detection:
     is_group: bool = False  # a crowd: a target, but not an object
     distance_m: float | None = None
     occlusion: str | None = None
+    score: float | None = field(default=None, compare=False)  # a detector's confidence
+
+
+def any_score(detections: Iterable[Detection]) -> bool:
+    """Tell whether boxes carry scores. Whoever has none to give leaves them at zero, or writes -1."""
+    return any(detection.score is not None and detection.score > 0 for detection in detections)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ SCORE_PREFIX = "saliency/"
 
 
 def decode_detections(message: Message) -> tuple[Detection, ...]:
-    """Return the boxes in their order, each with its most likely class."""
+    """Return the boxes in their order, each with its most likely class and the score of that."""
     check_object_count(len(message.detections))
     try:
         return tuple(_decode_detection(detection) for detection in message.detections)
@@ -51,7 +51,9 @@ def _decode_detection(detection: Message) -> Detection:
     best = max(hypotheses, key=lambda hypothesis: hypothesis.score, default=None)
     class_name = "" if best is None else str(best.class_id if hasattr(best, "class_id") else best.id)
     box = Box(position.x, position.y, bbox.size_x, bbox.size_y, bbox.center.theta)
-    return Detection(getattr(detection, "id", getattr(detection, "tracking_id", "")), class_name, box)
+    score = None if best is None or class_name.startswith(SCORE_PREFIX) else best.score
+    object_id = getattr(detection, "id", getattr(detection, "tracking_id", ""))
+    return Detection(object_id, class_name, box, score=score)
 
 
 def _encode(

@@ -72,6 +72,7 @@ class Source(ABC):
     classes: Sequence[str] | None = None  # all that the labels may name, where that is known beforehand
     default_classes: Sequence[str] | None = None  # the targets among them, if not all
     classes_met: AbstractSet[str] = frozenset()  # in the labels read so far, where they are narrowed
+    has_scores = False  # some box of a data set has a score above zero
     is_bag = False
     is_portable = False  # it pickles to little, so another machine need not open it from scratch
 

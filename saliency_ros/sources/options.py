@@ -22,6 +22,14 @@ class InputOptions:
     classes: str = setting(
         "", "The target classes, with commas between them; road_users and all are short forms."
     )
+    min_score: float = setting(
+        0.25, "Boxes with a lower score are left out, where they have one; 0 keeps all.", limits=(0, 1)
+    )
+    yolo_columns: str = setting(
+        AUTO,
+        "What YOLO's longer lines hold, where they do not tell: outline, tracked (they end in a score "
+        "and a track id), or keypoints as in 17x3.",
+    )
     topic: str = setting("", "A bag's image topic, where it has several.")
     label_topic: str = setting("", f"A bag's topic of boxes or label images, or {NONE}.")
     label_encoding: str = setting(

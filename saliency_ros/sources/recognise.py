@@ -12,7 +12,8 @@ from saliency_ros.sources.base import Source, in_natural_order
 from saliency_ros.sources.demo import DemoDrive
 from saliency_ros.sources.download import kitti_cache
 from saliency_ros.sources.options import AUTO, FORMATS, InputOptions
-from saliency_ros.sources.targets import with_targets
+from saliency_ros.sources.targets import with_min_score, with_targets
+from saliency_ros.sources.unread import unread_notes
 
 DEMO = "demo"
 _EXPECTED = (
@@ -25,10 +26,14 @@ _MAX_HINTS = 5
 def open_source(given: str | None, options: InputOptions | None = None) -> Source:
     """Open an input. With none given it is the downloaded KITTI if that is there, else the demo drive."""
     options = options or InputOptions()
+    is_default = given is None
     if given is None:
         given = str(kitti_cache()) if _candidates(kitti_cache(), ["kitti_semantics"]) else DEMO
     try:
-        return with_targets(_open(given, options), options.classes)
+        source = _open(given, options)
+        if source.files and not is_default:
+            source.info.notes.extend(unread_notes(user_path(given).resolve(), source.files))
+        return with_targets(with_min_score(source, options.min_score), options.classes)
     except FrameError as error:  # in a file that all frames depend on
         raise InputError(str(error)) from error
 

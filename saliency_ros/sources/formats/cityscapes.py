@@ -4,7 +4,7 @@ from pathlib import Path
 
 from saliency_ros.labels import CITYSCAPES
 from saliency_ros.sources.base import Source
-from saliency_ros.sources.folder import list_pictures
+from saliency_ros.sources.folder import list_pictures, with_ending_as_saved
 from saliency_ros.sources.formats.kitti_semantics import cityscapes_labelled
 from saliency_ros.sources.options import InputOptions
 
@@ -26,7 +26,7 @@ def read(root: Path, options: InputOptions) -> Source:
         folder = picture.parent.relative_to(top / _PICTURES)
         if folder.parts[:1] != ("test",):  # whose public labels are blank
             label = picture.stem.removesuffix(_PICTURES) + f"{_LABELS}_instanceIds.png"
-            pairs.append((folder.as_posix(), picture, top / _LABELS / folder / label))
+            pairs.append((folder.as_posix(), picture, with_ending_as_saved(top / _LABELS / folder / label)))
     return cityscapes_labelled("Cityscapes", root, pairs, CITYSCAPES, options)
 
 

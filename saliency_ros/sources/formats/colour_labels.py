@@ -13,7 +13,7 @@ from saliency_ros.frame import Detection, Labels
 from saliency_ros.labels import ROAD_USERS, class_key
 from saliency_ros.pictures import decode_picture, stored_to_rgb
 from saliency_ros.sources.base import Source
-from saliency_ros.sources.folder import Folder, Still, list_pictures, subfolders
+from saliency_ros.sources.folder import Folder, Still, list_pictures, subfolders, with_ending_as_saved
 from saliency_ros.sources.options import InputOptions
 from saliency_ros.sources.targets import target_filter
 from saliency_ros.sources.text import parse_lines, whole_number
@@ -28,11 +28,12 @@ _Colour = tuple[int, ...]
 
 
 def find(path: Path) -> list[Path]:
-    return [path] if (path / _COLOURS).is_file() else []
+    return [path] if with_ending_as_saved(path / _COLOURS).is_file() else []
 
 
 def read(root: Path, options: InputOptions) -> Source:
-    names = dict(parse_lines(root / _COLOURS, _parse_colour))
+    colours = with_ending_as_saved(root / _COLOURS)
+    names = dict(parse_lines(colours, _parse_colour))
     pictures, labels = (
         next((f for f in subfolders(root) if f.name in known), None) for known in (_PICTURES, _LABELS)
     )
@@ -45,10 +46,10 @@ def read(root: Path, options: InputOptions) -> Source:
     targets = [name for name in classes if is_target(name)]
     stills = []
     for picture in list_pictures(pictures):
-        files = [labels / f"{picture.stem}{ending}.png" for ending in ("_L", "")]
+        files = [with_ending_as_saved(labels / f"{picture.stem}{ending}.png") for ending in ("_L", "")]
         label = next(filter(Path.exists, files), files[0])
         stills.append(
-            Still(root.name, picture, partial(_read_labels, label, names, targets), (label, root / _COLOURS))
+            Still(root.name, picture, partial(_read_labels, label, names, targets), (label, colours))
         )
     source = Folder("colour-coded labels", root, stills, options)
     source.classes, source.default_classes = classes, default_classes

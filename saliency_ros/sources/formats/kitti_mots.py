@@ -9,9 +9,16 @@ from saliency_ros.errors import FrameError, naming
 from saliency_ros.frame import Detection, Labels
 from saliency_ros.labels import MOTS
 from saliency_ros.sources.base import Source
-from saliency_ros.sources.folder import Folder, Still, holding, label_image_reader, subfolders
+from saliency_ros.sources.folder import (
+    Folder,
+    Still,
+    holding,
+    label_image_reader,
+    subfolders,
+    with_ending_as_saved,
+)
 from saliency_ros.sources.formats.kitti_text import FPS
-from saliency_ros.sources.formats.kitti_tracking import PICTURES, ReadLabels, sequence_stills
+from saliency_ros.sources.formats.kitti_tracking import PICTURES, ReadLabels, label_image_of, sequence_stills
 from saliency_ros.sources.masks import decode_mask
 from saliency_ros.sources.options import InputOptions
 from saliency_ros.sources.text import parse_lines, whole_number
@@ -32,7 +39,7 @@ def find(path: Path) -> list[Path]:
 def read(root: Path, options: InputOptions) -> Source:
     stills: list[Still] = []
     for folder in subfolders(holding(root, PICTURES)[0] / PICTURES):
-        text, images = root / _TEXT / f"{folder.name}.txt", root / _IMAGES / folder.name
+        text, images = with_ending_as_saved(root / _TEXT / f"{folder.name}.txt"), root / _IMAGES / folder.name
         if text.exists():
             stills += sequence_stills(folder, text, _read_text(text))
         else:
@@ -43,7 +50,7 @@ def read(root: Path, options: InputOptions) -> Source:
 
 
 def _read_images(folder: Path) -> ReadLabels:
-    return lambda number, shape: label_image_reader(folder / f"{number:06d}.png", MOTS)(shape)
+    return lambda number, shape: label_image_reader(label_image_of(folder, number), MOTS)(shape)
 
 
 def _read_text(path: Path) -> ReadLabels:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from saliency_ros.errors import FrameError
 from saliency_ros.sources.base import Source, in_natural_order
-from saliency_ros.sources.folder import Folder, Still, list_pictures
+from saliency_ros.sources.folder import Folder, Still, list_pictures, with_ending_as_saved
 from saliency_ros.sources.formats.kitti_text import FPS, read_camera
 from saliency_ros.sources.options import InputOptions
 from saliency_ros.sources.text import read_text
@@ -34,11 +34,13 @@ def read(root: Path, options: InputOptions) -> Source:
 
 def _streams(path: Path) -> list[Path]:
     found = [path, *(stream for depth in range(3) for stream in path.glob("*/" * depth + "image_02"))]
-    return in_natural_order(s for s in found if (s / _TIMES).is_file() and (s / "data").is_dir())
+    return in_natural_order(
+        s for s in found if with_ending_as_saved(s / _TIMES).is_file() and (s / "data").is_dir()
+    )
 
 
 def _read_stream(stream: Path) -> list[Still]:
-    pictures, times = list_pictures(stream / "data"), stream / _TIMES
+    pictures, times = list_pictures(stream / "data"), with_ending_as_saved(stream / _TIMES)
     lines = [_parse_time(times, number, line) for number, line in enumerate(read_text(times).split("\n"))]
     # Line n belongs to frame n, and a blank one marks lost data. With a time for each picture, blank lines
     # either stand for the missing pictures or are stray, and both come to the same.
@@ -49,7 +51,7 @@ def _read_stream(stream: Path) -> list[Still]:
         if len(stamps) == len(pictures)
         else [by_number.get(int(picture.stem)) if picture.stem.isdecimal() else None for picture in pictures]
     )
-    calibrations = [folder / "calib_cam_to_cam.txt" for folder in stream.parents[:2]]
+    calibrations = [with_ending_as_saved(folder / "calib_cam_to_cam.txt") for folder in stream.parents[:2]]
     is_rectified = not stream.parent.name.endswith("_extract")
     camera = read_camera(calibrations, f"P_rect_{stream.name[-2:]}") if is_rectified else None
     return [

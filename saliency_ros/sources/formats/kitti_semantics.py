@@ -5,7 +5,14 @@ from pathlib import Path
 
 from saliency_ros.labels import CITYSCAPES_SCENERY, KITTI, TRAFFIC_PARTICIPANTS, LabelCoding
 from saliency_ros.sources.base import Source
-from saliency_ros.sources.folder import Folder, Still, holding, label_image_reader, list_pictures
+from saliency_ros.sources.folder import (
+    Folder,
+    Still,
+    holding,
+    label_image_reader,
+    list_pictures,
+    with_ending_as_saved,
+)
 from saliency_ros.sources.options import InputOptions
 
 LAYOUT = "training/image_2/NAME.png with training/instance/NAME.png"
@@ -22,7 +29,10 @@ def read(root: Path, options: InputOptions) -> Source:
     # A label without its picture is a frame that was lost, so it is listed and then reported.
     expected = {label.stem: root / PICTURES / label.name for label in list_pictures(root / LABELS)}
     pictures = expected | {picture.stem: picture for picture in list_pictures(root / PICTURES)}
-    pairs = [("kitti_semantics", pictures[stem], root / LABELS / f"{stem}.png") for stem in sorted(pictures)]
+    pairs = [
+        ("kitti_semantics", pictures[stem], with_ending_as_saved(root / LABELS / f"{stem}.png"))
+        for stem in sorted(pictures)
+    ]
     return cityscapes_labelled("KITTI semantics", root, pairs, KITTI, options)
 
 

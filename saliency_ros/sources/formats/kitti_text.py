@@ -21,7 +21,7 @@ def parse_object(words: list[str], object_id: str) -> Detection | None:
     """Read the 15 columns of an object, which a score may follow. DontCare is no object."""
     if len(words) not in (15, 16):
         raise FrameError(f"an object has 15 columns, not {len(words)}")
-    _, occluded, _, left, top, right, bottom, _, _, _, x, _, z, *_ = numbers(words[1:])
+    _, occluded, _, left, top, right, bottom, _, _, _, x, _, z, _, *score = numbers(words[1:])
     if class_key(words[0]) == "dontcare":
         return None
     return Detection(
@@ -30,6 +30,7 @@ def parse_object(words: list[str], object_id: str) -> Detection | None:
         Box.from_corners(left, top, right, bottom),
         distance_m=None if z == _NO_POSITION else math.hypot(x, z),
         occlusion=_OCCLUSION.get(int(occluded)),
+        score=score[0] if score else None,
     )
 
 

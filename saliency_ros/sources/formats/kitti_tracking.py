@@ -8,9 +8,16 @@ from typing import TypeAlias
 
 from saliency_ros.arrays import Shape
 from saliency_ros.errors import FrameError
-from saliency_ros.frame import Detection, Labels
+from saliency_ros.frame import Detection, Labels, any_score
 from saliency_ros.sources.base import Source
-from saliency_ros.sources.folder import Folder, Still, holding, list_pictures, subfolders
+from saliency_ros.sources.folder import (
+    Folder,
+    Still,
+    holding,
+    list_pictures,
+    subfolders,
+    with_ending_as_saved,
+)
 from saliency_ros.sources.formats.kitti_text import CLASSES, FPS, parse_object, read_camera
 from saliency_ros.sources.options import InputOptions
 from saliency_ros.sources.text import parse_lines, whole_number
@@ -27,17 +34,20 @@ def find(path: Path) -> list[Path]:
 
 def read(root: Path, options: InputOptions) -> Source:
     stills: list[Still] = []
+    has_scores = False
     for folder in subfolders(root / PICTURES):
-        label = root / "label_02" / f"{folder.name}.txt"
-        stills += sequence_stills(folder, label, _read_sequence(label) if label.exists() else None)
+        label = with_ending_as_saved(root / "label_02" / f"{folder.name}.txt")
+        by_frame = _read_sequence(label) if label.exists() else {}
+        stills += sequence_stills(folder, label, partial(_of_frame, by_frame) if label.exists() else None)
+        has_scores = has_scores or any(map(any_score, by_frame.values()))
     source = Folder("KITTI tracking", root, stills, options, fps=FPS)
-    source.classes = CLASSES
+    source.classes, source.has_scores = CLASSES, has_scores
     return source
 
 
 def sequence_stills(folder: Path, label: Path, read_labels: ReadLabels | None) -> Iterator[Still]:
     """Yield the frames of one folder under `PICTURES`."""
-    calibration = folder.parent.parent / "calib" / f"{folder.name}.txt"
+    calibration = with_ending_as_saved(folder.parent.parent / "calib" / f"{folder.name}.txt")
     camera = read_camera([calibration], "P2")
     for picture in list_pictures(folder):
         if not picture.stem.isdecimal():
@@ -45,11 +55,20 @@ def sequence_stills(folder: Path, label: Path, read_labels: ReadLabels | None) -
             continue
         number = int(picture.stem)
         labels = partial(read_labels, number) if read_labels else None
-        own_label = label / f"{number:06d}.png" if label.is_dir() else label
+        own_label = label_image_of(label, number) if label.is_dir() else label
         yield Still(folder.name, picture, labels, (own_label, calibration), lambda: camera, number=number)
 
 
-def _read_sequence(path: Path) -> ReadLabels:
+def label_image_of(folder: Path, number: int) -> Path:
+    """Return the file of a frame in a sequence's folder of label images."""
+    return with_ending_as_saved(folder / f"{number:06d}.png")
+
+
+def _of_frame(by_frame: dict[int, list[Detection]], number: int, _shape: Shape) -> Labels:
+    return tuple(by_frame.get(number, ()))
+
+
+def _read_sequence(path: Path) -> dict[int, list[Detection]]:
     def parse(words: list[str]) -> tuple[int, Detection | None]:
         if len(words) not in (17, 18):
             raise FrameError(f"a tracked object has 17 columns, not {len(words)}")
@@ -59,4 +78,4 @@ def _read_sequence(path: Path) -> ReadLabels:
     for number, detection in parse_lines(path, parse):
         if detection:
             by_frame[number].append(detection)
-    return lambda number, _shape: tuple(by_frame.get(number, ()))
+    return by_frame
