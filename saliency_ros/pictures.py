@@ -63,7 +63,7 @@ def _orientation(header: Any) -> int:
             tags.load(_png_exif(header.fp))
         else:
             tags = header.getexif()
-        orientation = tags.get(_EXIF_ORIENTATION)
+        orientation = tags.get(_EXIF_ORIENTATION, 1)
     except (SyntaxError, ValueError, struct.error):  # damaged tags, which viewers ignore too
         return 1
     return int(orientation) if orientation in range(1, 9) else 1

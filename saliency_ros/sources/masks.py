@@ -22,8 +22,8 @@ def decode_mask(segmentation: Any, shape: Shape) -> Patch:
             return _from_polygons(segmentation, shape)
         if not segmentation["counts"]:
             return _EMPTY
-        if tuple(segmentation["size"]) != shape:
-            height, width = segmentation["size"]
+        height, width = map(int, segmentation["size"])
+        if (height, width) != shape:
             raise FrameError(f"a mask is {width}x{height}, but the picture is {shape[1]}x{shape[0]}")
         return _from_run_lengths(segmentation["counts"], shape)
     except FrameError:
@@ -50,15 +50,16 @@ def _from_polygons(polygons: list[Any], shape: Shape) -> Patch:
 def _from_run_lengths(counts: str | list[Any], shape: Shape) -> Patch:
     """The runs go down the columns, and begin with background. pycocotools does not check their sum."""
     height, width = shape
-    lengths = _unpack(counts) if isinstance(counts, str) else np.array(counts, np.int64)
-    if lengths.ndim != 1 or lengths.min() < 0 or (isinstance(counts, list) and lengths.tolist() != counts):
+    given = _unpack(counts) if isinstance(counts, str) else np.array(counts, np.float64)
+    if given.ndim != 1 or given.min() < 0 or not np.array_equal(given, np.floor(given)):
         raise FrameError("a mask is malformed: its run lengths are not all counts of pixels")
-    if (total := lengths.sum(dtype=np.float64)) != height * width:
+    if (total := given.sum(dtype=np.float64)) != height * width:
         raise FrameError(
             f"a mask is malformed: its run lengths cover {total:.0f} pixels, "
             f"but {width}x{height} are {height * width}"
         )
     # Only the columns that the mask reaches are painted.
+    lengths = given.astype(np.int64)
     left = int(lengths[0]) // height
     lengths[0] %= height
     if len(lengths) % 2:

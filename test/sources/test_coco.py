@@ -66,6 +66,7 @@ def test_occlusion_counts_where_somebody_marked_it(marks, expected, tmp_path):
         *({"segmentation": empty} for empty in (None, [], [[]], {}, [[1, 2, 3, 4]], [[1, 1, 5, 1, 9, 1]])),
         {"segmentation": {"size": [0, 0], "counts": []}},
         {"segmentation": [8, 20, 24, 20, 24, 30, 8, 30]},
+        {"segmentation": {"size": ["64", "96"], "counts": ["532", *[10, 54] * 15, 10, 4642]}},
         {"bbox": [24, 30, -16, -10]},
         {"keypoints": [9, 21, 2], "ignore": 0, "iscrowd": "0", "bbox_mode": 1, "score": 0},
     ],
@@ -107,6 +108,7 @@ def test_roboflows_heading_is_no_class(tmp_path):
     ("fields", "cause"),
     [
         ({"bbox": [8, 20, 16, 10, 30]}, "bbox of left, top"),
+        ({"bbox": [float("nan"), 20, 16, 10]}, "'nan' is not a number"),
         ({"bbox_mode": 0}, "bbox_mode 0"),
         ({"rotation": 30}, "`rotation`"),
         ({"category_id": 0}, "category 0 is not among"),
@@ -148,3 +150,10 @@ def test_a_cut_off_line_of_mots_costs_its_frame(tmp_path):
     files = {"image_02/0000/000000.png": noise(4, 4), "instances_txt/0000.txt": "0 1001 1 4 4 52"}
     with pytest.raises(FrameError, match=r"0000\.txt: .*cover 7 pixels, but 4x4 are 16"):
         objects_in(read_input(write_files(tmp_path, files)))
+
+
+def test_a_class_that_mots_lacks_is_counted(tmp_path):
+    files = {"image_02/0000/000000.png": noise(4, 4), "instances_txt/0000.txt": "0 3001 3 4 4 529"}
+    source = read_input(write_files(tmp_path, files))
+    assert objects_in(source) == [[]]
+    assert "neither car nor pedestrian (1)" in source.info.notes[0]

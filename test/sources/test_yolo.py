@@ -129,6 +129,8 @@ def test_columns_of_no_known_meaning_are_refused(tmp_path):
             "car",
         ),
         ("data/train", {"other.yaml": "train: other/images\nnames: [bus]\nkpt_shape: [2, 2]"}, "0"),
+        ("data/train", {"team.yaml": "names: {left: Ann}", "data.yaml": "names: [car]"}, "car"),
+        ("data/train", {"data/classes.txt": "car", "classes.txt": b"\xff"}, "car"),
         ("a/b/c/train", {"classes.txt": "bus"}, "0"),
     ],
 )

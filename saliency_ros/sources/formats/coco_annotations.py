@@ -9,6 +9,7 @@ from saliency_ros.arrays import Shape
 from saliency_ros.errors import FrameError
 from saliency_ros.frame import Box, Detection, Patch
 from saliency_ros.sources.masks import decode_mask
+from saliency_ros.sources.text import numbers
 
 _FLAGS = {"true": True, "false": False, "": False}
 _XYWH = 1  # Detectron2's `bbox_mode` for COCO's own
@@ -124,7 +125,7 @@ def _box(annotation: Any) -> Box:
             raise FrameError(
                 f"a box's `{key}` has no agreed unit or sense; give its corners as a segmentation"
             )
-    left, top, width, height = map(float, bbox)
+    left, top, width, height = numbers(list(map(str, bbox)))
     clockwise_degrees = float(_attributes(annotation).get("rotation") or 0)  # CVAT's, about the centre
     theta_rad = math.radians(-clockwise_degrees % 360)
     return Box(left + width / 2, top + height / 2, abs(width), abs(height), theta_rad)

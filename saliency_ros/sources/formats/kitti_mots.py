@@ -27,6 +27,7 @@ LAYOUT = (
     "training/image_02/SEQUENCE/NUMBER.png with instances_txt/SEQUENCE.txt or instances/SEQUENCE/NUMBER.png"
 )
 _TEXT, _IMAGES = "instances_txt", "instances"
+_IGNORED = 10  # the class of regions to ignore
 
 
 def find(path: Path) -> list[Path]:
@@ -38,13 +39,14 @@ def find(path: Path) -> list[Path]:
 
 def read(root: Path, options: InputOptions) -> Source:
     stills: list[Still] = []
+    notes: list[str] = []
     for folder in subfolders(holding(root, PICTURES)[0] / PICTURES):
         text, images = with_ending_as_saved(root / _TEXT / f"{folder.name}.txt"), root / _IMAGES / folder.name
         if text.exists():
-            stills += sequence_stills(folder, text, _read_text(text))
+            stills += sequence_stills(folder, text, _read_text(text, notes))
         else:
             stills += sequence_stills(folder, images, _read_images(images) if images.exists() else None)
-    source = Folder("KITTI MOTS", root, stills, options, fps=FPS)
+    source = Folder("KITTI MOTS", root, stills, options, fps=FPS, notes=notes)
     source.classes = list(MOTS.classes.values())
     return source
 
@@ -53,7 +55,7 @@ def _read_images(folder: Path) -> ReadLabels:
     return lambda number, shape: label_image_reader(label_image_of(folder, number), MOTS)(shape)
 
 
-def _read_text(path: Path) -> ReadLabels:
+def _read_text(path: Path, notes: list[str]) -> ReadLabels:
     def parse(words: list[str]) -> tuple[list[int], str]:
         if len(words) != 6:
             raise FrameError(
@@ -61,10 +63,14 @@ def _read_text(path: Path) -> ReadLabels:
             )
         return [whole_number(word) for word in words[:5]], words[5]
 
-    by_frame = defaultdict(list)
+    by_frame, unknown = defaultdict(list), 0
     for (number, object_id, class_id, *size), counts in parse_lines(path, parse):
-        if class_id in MOTS.classes:  # which leaves out the regions to ignore
+        if class_id in MOTS.classes:
             by_frame[number].append((object_id, MOTS.classes[class_id], {"size": size, "counts": counts}))
+        else:
+            unknown += class_id != _IGNORED
+    if unknown:
+        notes.append(f"Not read: the masks in {path.name} that are neither car nor pedestrian ({unknown}).")
 
     def read_labels(number: int, shape: Shape) -> Labels:
         listed = sorted(by_frame.get(number, []), key=lambda listing: listing[0])

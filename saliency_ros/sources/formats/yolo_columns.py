@@ -155,8 +155,8 @@ def _undeclared_keypoints(files: Sequence[Path], *, is_described: bool) -> int:
     table = np.array([line for line in lines if len(line) == length])
     flags = table[:, BOX + 2 :: 3]
     if np.isin(flags, (0, 1, 2)).all() and (table[:, BOX + 2 : -1 : 3] == 2).any():
-        return 3 * flags.shape[1]  # no corner of an outline lies at 2
-    ends_in_track = length % 2 == 0 and (table[:, -1] % 1 == 0).all() and (table[:, -1] > 1).any()
+        return 3 * len(flags[0])  # no corner of an outline lies at 2
+    ends_in_track = length % 2 == 0 and all(table[:, -1] % 1 == 0) and any(table[:, -1] > 1)
     corners = table[:, : length // 2 * 2 - 2 * ends_in_track].reshape(len(table), -1, 2)
     # A description without kpt_shape says "outlines", but may have been written for a detector's output.
     fitting = [
@@ -190,7 +190,7 @@ def _fits_keypoints(table: NDArray[np.float64], count: int, size: int) -> bool:
     is_given = (points > 0).any(axis=2)
     in_picture = (np.abs(centres - 0.5) + halves <= _MARGIN / 2).all(axis=2)
     in_box = (np.abs(points - centres) <= _MARGIN * halves).all(axis=2)
-    return bool(in_picture.mean() >= _MOST and is_given.any() and in_box[is_given].mean() > 0.5)
+    return bool(in_picture.mean() >= _MOST and 2 * np.sum(in_box & is_given) > is_given.sum())
 
 
 def _is_doubtful_outline(outlines: NDArray[np.float64]) -> bool:

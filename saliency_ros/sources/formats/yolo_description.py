@@ -1,6 +1,7 @@
 """The files that name a YOLO set's classes and declare its keypoints."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from saliency_ros.sources.text import parse_lines, read_text, whole_number
 
 _NEAR_LEVELS = 3  # above the input; farther up, only a YAML file that leads to its pictures counts
 _NOTES, _LIST, _YAML = 1, 2, 3  # kinds of file, in the order in which they count
+_KEYS = re.compile(r"\b(names|kpt_shape)\b")
 _SPLITS = ("train", "val", "valid", "test")
 
 
@@ -29,7 +31,15 @@ class Description:
 def find_description(root: Path, pictures: Path, labels: Path) -> Description:
     """Return the nearest class names, and the nearest word on keypoints."""
     named = declared = Description()
-    for found in _descriptions(root, pictures, labels):
+    for path, config in _candidates(root, pictures, labels):
+        if _rank(path) == _LIST:
+            found = (
+                named
+                if named.names
+                else Description(dict(enumerate(parse_lines(path, " ".join))), None, (path,))
+            )
+        else:
+            found = _from_yaml(path, config) if config else _from_label_studio(path)
         named = named if named.names else found
         declared = found if declared.keypoint_values is None else declared
         if named.names and declared.keypoint_values is not None:
@@ -37,7 +47,8 @@ def find_description(root: Path, pictures: Path, labels: Path) -> Description:
     return Description(named.names, declared.keypoint_values, named.files + declared.files)
 
 
-def _descriptions(root: Path, pictures: Path, labels: Path) -> Iterator[Description]:
+def _candidates(root: Path, pictures: Path, labels: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
+    """Yield the files that speak of this set, the nearest first, and with a YAML file its content."""
     for folder in dict.fromkeys([labels, root, *root.parents]):
         level = len(root.parts) - len(folder.parts)
         files: list[Path] = []
@@ -46,14 +57,13 @@ def _descriptions(root: Path, pictures: Path, labels: Path) -> Iterator[Descript
         configs = {path: _load_yaml(path, is_own=level <= 1) for path in files if _rank(path) == _YAML}
         leading = {path for path, config in configs.items() if _leads_to(config, pictures)}
         for path in sorted(files, key=lambda path: (_rank(path), path not in leading, path.stem != "data")):
-            if level > _NEAR_LEVELS and path not in leading:
-                continue
-            if _rank(path) == _NOTES:
-                yield from _from_label_studio(path) if level <= 0 else ()
-            elif _rank(path) == _LIST:
-                yield Description(dict(enumerate(parse_lines(path, " ".join))), files=(path,))
-            elif (config := configs[path]) and (level <= 1 or path in leading or not _splits(config)):
-                yield _from_yaml(path, config)
+            if _rank(path) != _YAML:
+                if level <= (_NEAR_LEVELS if _rank(path) == _LIST else 0):
+                    yield path, {}
+            elif config := configs[path]:
+                is_for_any_split = path.stem.lower() in ("data", "dataset") and not _splits(config)
+                if path in leading or level <= (_NEAR_LEVELS if is_for_any_split else 1):
+                    yield path, config
 
 
 def _rank(path: Path) -> int:
@@ -71,7 +81,7 @@ def _load_yaml(path: Path, *, is_own: bool) -> dict[str, Any]:
     try:
         text = read_text(path)
         # All values are text, so that `no` stays a name.
-        config = yaml.load(text, yaml.BaseLoader) if "names" in text or "kpt_shape" in text else None
+        config = yaml.load(text, yaml.BaseLoader) if _KEYS.search(text) else None
     except (yaml.YAMLError, FrameError) as error:
         if is_own:
             cause = " ".join(str(error).split())
@@ -118,9 +128,10 @@ def _from_yaml(path: Path, config: dict[str, Any]) -> Description:
     return Description(numbered, int(shape[0]) * int(shape[1]), (path,))
 
 
-def _from_label_studio(path: Path) -> Iterator[Description]:
+def _from_label_studio(path: Path) -> Description:
     with suppress(ValueError, KeyError, TypeError):  # other notes of that name
         categories = json.loads(read_text(path))["categories"]
         names = {int(category["id"]): str(category["name"]) for category in categories}
         keypoints = max(len(category.get("keypoints", ())) for category in categories)
-        yield Description(names, 3 * keypoints, (path,))
+        return Description(names, 3 * keypoints, (path,))
+    return Description()
