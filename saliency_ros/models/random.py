@@ -22,6 +22,5 @@ class Random(Model):
     seed: int = setting(0, "Another seed gives other noise.", limits=(0, 2**31 - 1))
 
     def compute(self, image: CameraImage) -> Map:
-        return np.random.default_rng([self.seed, zlib.crc32(image.rgb.data)]).random(
-            image.rgb.shape[:2], np.float32
-        )
+        generator = np.random.default_rng([self.seed, zlib.crc32(image.rgb.data)])
+        return generator.random(image.rgb.shape[:2], np.float32)

@@ -4,7 +4,10 @@ import os
 import subprocess
 import sys
 
+import numba
 import pytest
+
+from saliency_ros.simd.kernel import kernel
 
 CALLED = """
 from saliency_ros.simd.kernel import kernel
@@ -60,31 +63,57 @@ def test_compiles_when_the_cache_is_lost_after_the_start(run):
     assert run("import os; os.rename('chosen', 'gone'); open('chosen', 'x').close()") == (1, "compiled")
 
 
-def test_compiles_in_place_of_an_unreadable_file(run, tmp_path):
-    run()
-    (path,) = tmp_path.rglob("caller.*.nbc")
+def square(x):
+    return x * x
+
+
+@pytest.fixture
+def restart(tmp_path, monkeypatch):
+    """As `run`, but quicker: a new kernel of the same function knows only what is on disk."""
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+
+    def call(x=2):
+        fresh = kernel(square)
+        return fresh(x), "cached" if fresh.stats.cache_hits else "compiled"
+
+    return call
+
+
+def test_compiles_in_place_of_an_unreadable_file(restart, tmp_path):
+    restart()
+    (path,) = tmp_path.rglob("*.nbc")
     path.unlink()
     path.mkdir()
-    assert run() == (1, "compiled")
+    assert restart() == (4, "compiled")
 
 
 @pytest.mark.parametrize("share_left", [0, 0.5])
-def test_a_cut_off_file_costs_one_compilation(run, tmp_path, share_left):
-    run()
-    (path,) = tmp_path.rglob("caller.*.nbc")
+def test_a_cut_off_file_costs_one_compilation(restart, tmp_path, share_left):
+    restart()
+    (path,) = tmp_path.rglob("*.nbc")
     os.truncate(path, int(path.stat().st_size * share_left))
-    assert [run(), run()] == [(1, "compiled"), (1, "cached")]
+    assert [restart(), restart()] == [(4, "compiled"), (4, "cached")]
 
 
 @pytest.mark.parametrize("place", [0, 0.05, 0.6])
-def test_a_zeroed_block_costs_one_compilation(run, tmp_path, place):
-    run()
-    (path,) = tmp_path.rglob("caller.*.nbc")
+def test_a_zeroed_block_costs_one_compilation(restart, tmp_path, place):
+    restart()
+    (path,) = tmp_path.rglob("*.nbc")
     content = bytearray(path.read_bytes())
     block = slice(int(len(content) * place), int(len(content) * place) + 512)
     content[block] = bytes(len(content[block]))
     path.write_bytes(content)
-    assert [run(), run()] == [(1, "compiled"), (1, "cached")]
+    assert [restart(), restart()] == [(4, "compiled"), (4, "cached")]
+
+
+def test_a_file_of_another_signature_is_not_run(restart, tmp_path):
+    restart()
+    restart(1.5)
+    one, other = tmp_path.rglob("*.nbc")
+    contents = one.read_bytes(), other.read_bytes()
+    other.write_bytes(contents[0])
+    one.write_bytes(contents[1])
+    assert [restart(), restart(1.5)] == [(4, "compiled"), (2.25, "compiled")]
 
 
 def test_a_full_disk_leaves_no_outdated_code_in_use(run, tmp_path):
@@ -92,18 +121,6 @@ def test_a_full_disk_leaves_no_outdated_code_in_use(run, tmp_path):
     (tmp_path / "called.py").write_text(CALLED.format(22))
     assert run("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024))") == (22, "compiled")
     assert run() == (22, "compiled")
-
-
-def test_a_file_of_another_signature_is_not_run(run, tmp_path):
-    (tmp_path / "caller.py").write_text(
-        CALLER.replace("caller()", "caller(x=2)").replace("called()", "x * x")
-    )
-    run("caller(1.5)")
-    one, other = tmp_path.rglob("caller.*.nbc")
-    contents = one.read_bytes(), other.read_bytes()
-    other.write_bytes(contents[0])
-    one.write_bytes(contents[1])
-    assert run("caller(1.5)") == (4, "compiled")
 
 
 def test_other_edits_to_the_same_files_keep_the_cache(run, tmp_path):
