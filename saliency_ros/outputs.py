@@ -34,9 +34,7 @@ def protect_inputs(inputs: Iterable[Path], targets: Iterable[Path]) -> None:
     for path in inputs if held else ():
         if (identity := _identity(path)) and identity in held:
             relation = "holds" if identity != _identity(held[identity]) else "is"
-            raise OutputError(
-                f"{held[identity]} {relation} the input {path}; choose another path"
-            )
+            raise OutputError(f"{held[identity]} {relation} the input {path}; choose another path")
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

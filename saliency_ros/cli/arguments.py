@@ -9,14 +9,14 @@ from typing import NoReturn
 
 from saliency_ros import __version__
 from saliency_ros.errors import SettingError
-from saliency_ros.evaluation.protocols import PROTOCOLS, TEXT
+from saliency_ros.evaluation.metrics.protocols import PROTOCOLS, TEXT
 from saliency_ros.models.registry import DEFAULT_MODELS, split_names
 from saliency_ros.parallel import core_count
 from saliency_ros.paths import user_path
 from saliency_ros.settings import Setting, settings_of
 from saliency_ros.sources.options import InputOptions
 
-_JOBS = Setting(core_count(), "Threads to work on; by default one for each core.", limits=(1, 1024))
+_JOBS = Setting(core_count(), "LocalWorkers to work on; by default one for each core.", limits=(1, 1024))
 _STEPS = Setting(2700, "Training steps of each network; the time grows with them.", limits=(1, 1_000_000))
 
 

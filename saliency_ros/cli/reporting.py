@@ -9,11 +9,11 @@ from pathlib import Path
 
 from saliency_ros.cli.arguments import check_pair
 from saliency_ros.errors import OutputError
-from saliency_ros.evaluation import layout
-from saliency_ros.evaluation.integrity import check_rows
-from saliency_ros.evaluation.object_tables import HEADLINE_BUDGET
-from saliency_ros.evaluation.results import Results
-from saliency_ros.evaluation.summary import summarise
+from saliency_ros.evaluation.statistics.object_tables import HEADLINE_BUDGET
+from saliency_ros.evaluation.statistics.summary import summarise
+from saliency_ros.evaluation.store import layout
+from saliency_ros.evaluation.store.integrity import check_rows
+from saliency_ros.evaluation.store.saved_run import SavedRun
 from saliency_ros.report.page import write_report
 
 _log = logging.getLogger(__name__)
@@ -43,9 +43,9 @@ def report_on(folder: Path, pair: Sequence[str]) -> None:
     print(f"Report: {(folder / layout.REPORT).resolve()}")
 
 
-def complete_results(folder: Path) -> Results:
+def complete_results(folder: Path) -> SavedRun:
     """Return the results in a folder, and refuse damaged ones and those of an unfinished run."""
-    results = Results(folder)
+    results = SavedRun(folder)
     if not results.record.complete:
         raise OutputError(f"the run in {folder} is unfinished; its command, without --overwrite, resumes it")
     check_rows(results)

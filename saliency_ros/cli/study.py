@@ -10,12 +10,12 @@ from functools import partial
 from saliency_ros.cli.arguments import check_pair, input_options, new_path
 from saliency_ros.cli.progress import announce, progress_bar
 from saliency_ros.errors import NodeError, OutputError, SettingError
-from saliency_ros.evaluation import layout
-from saliency_ros.evaluation.protocols import PROTOCOLS, TEXT
-from saliency_ros.evaluation.runner import find_position, measure_remaining
-from saliency_ros.evaluation.saved_maps import PLAIN, SavedMaps
-from saliency_ros.evaluation.study import Study, Threads, Workers
-from saliency_ros.evaluation.writer import ResultWriter
+from saliency_ros.evaluation.metrics.protocols import PROTOCOLS, TEXT
+from saliency_ros.evaluation.run.runner import find_position, measure_remaining
+from saliency_ros.evaluation.run.saved_maps import PLAIN, SavedMaps
+from saliency_ros.evaluation.run.study import LocalWorkers, Study, Workers
+from saliency_ros.evaluation.store import layout
+from saliency_ros.evaluation.store.writer import ResultWriter
 from saliency_ros.models.plugin import Plugin
 from saliency_ros.models.selection import check_name, choose_models
 from saliency_ros.outputs import protect_inputs
@@ -90,7 +90,7 @@ def results_for(study: Study, source: Source, arguments: Namespace) -> Iterator[
 
 
 def complete(
-    writer: ResultWriter, here: Threads, arguments: Namespace, *, labels: Workers, pictures: Workers
+    writer: ResultWriter, here: LocalWorkers, arguments: Namespace, *, labels: Workers, pictures: Workers
 ) -> None:
     """Take what is left of both passes, and save the report's pictures by the workers `here`."""
     progress = partial(_progress, here.source.info.frame_count)
@@ -104,10 +104,10 @@ def complete(
     measure_remaining(here.study, here.source, pictures, writer, progress, after_first=loading.start)
     if loading.ident:
         loading.join()
-    from saliency_ros.evaluation.illustrations import save_illustrations
-    from saliency_ros.evaluation.results import Results
+    from saliency_ros.evaluation.run.illustrations import save_illustrations
+    from saliency_ros.evaluation.store.saved_run import SavedRun
 
-    save_illustrations(Results(writer.folder), here, arguments.pair)
+    save_illustrations(SavedRun(writer.folder), here, arguments.pair)
     writer.finish()
 
 

@@ -14,9 +14,9 @@ import numpy as np
 from saliency_ros.arrays import Map, Rgb, Shape
 from saliency_ros.attention.overlay import overlay, to_mono8
 from saliency_ros.errors import InputError, OutputError
-from saliency_ros.evaluation.saved_maps import frame_file
-from saliency_ros.evaluation.scorer import Scorer
-from saliency_ros.evaluation.sweep import Seen, Skipped, sweep
+from saliency_ros.evaluation.run.saved_maps import frame_file
+from saliency_ros.evaluation.run.scorer import Scorer
+from saliency_ros.evaluation.run.sweep import ScoredFrame, Skipped, sweep
 from saliency_ros.outputs import scratch_folder
 from saliency_ros.pictures import write_picture
 from saliency_ros.sources.base import Entry, Source
@@ -45,13 +45,13 @@ class Renderer:
             stem = frame_file(folder / name, entry, by_sequence=self._source.info.names_repeat)
             return Path(f"{stem}.{'jpg' if self._overlays else 'png'}")
 
-        def write(seen: Seen) -> None:
-            for name, (saliency, _) in seen.answers.items():
-                path = path_of(name, seen.entry)
+        def write(scored: ScoredFrame) -> None:
+            for name, (saliency, _) in scored.answers.items():
+                path = path_of(name, scored.entry)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 write_picture(
                     path,
-                    overlay(seen.frame.rgb, saliency)[..., ::-1] if self._overlays else to_mono8(saliency),
+                    overlay(scored.frame.rgb, saliency)[..., ::-1] if self._overlays else to_mono8(saliency),
                 )
 
         skipped: list[Entry] = []
@@ -83,7 +83,7 @@ class Renderer:
         return count
 
     def _each(
-        self, consume: Callable[[Seen], _Result], on_skip: Callable[[Entry], object] = id
+        self, consume: Callable[[ScoredFrame], _Result], on_skip: Callable[[Entry], object] = id
     ) -> Iterator[_Result]:
         usable, cause = 0, ""
         for result in sweep(
@@ -108,11 +108,12 @@ class Renderer:
         fps = min(max(round(1e9 / period_ns, 2), 1), 120) if period_ns > 0 else _STILLS_FPS
         return frames[0][0] if frames else (1, 1), fps
 
-    def _sheet(self, seen: Seen, columns: int, tile: Shape) -> Rgb:
-        picture = _fit(seen.frame.rgb, tile)
-        panels = [(seen.entry.name + " (synthetic)" * self._source.info.synthetic, picture)]
+    def _sheet(self, scored: ScoredFrame, columns: int, tile: Shape) -> Rgb:
+        picture = _fit(scored.frame.rgb, tile)
+        panels = [(scored.entry.name + " (synthetic)" * self._source.info.synthetic, picture)]
         panels += [
-            (name, self._panel(picture, seen.answers[name].saliency)) for name in self._scorer.history_frames
+            (name, self._panel(picture, scored.answers[name].saliency))
+            for name in self._scorer.history_frames
         ]
         return _lay_out(panels, columns, tile)
 

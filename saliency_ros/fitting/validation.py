@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from saliency_ros.attention.scores import score_objects
 from saliency_ros.errors import InputError
-from saliency_ros.evaluation.object_tables import MAIN_BUDGETS
+from saliency_ros.evaluation.statistics.object_tables import MAIN_BUDGETS
 from saliency_ros.fitting.examples import Example
 from saliency_ros.fitting.positions import fit_table, usual_horizon
 from saliency_ros.fitting.training import train_network

@@ -5,10 +5,10 @@ from pathlib import Path
 import pandas as pd
 
 from saliency_ros.errors import OutputError
-from saliency_ros.evaluation import effects, object_tables
-from saliency_ros.evaluation.reference import REFERENCE_METRICS
-from saliency_ros.evaluation.resampling import Resampler
-from saliency_ros.evaluation.results import Results
+from saliency_ros.evaluation.metrics.auc import TARGET_METRICS
+from saliency_ros.evaluation.statistics.significance import effects, object_tables
+from saliency_ros.evaluation.statistics.resampling import Resampler
+from saliency_ros.evaluation.store.saved_run import SavedRun
 from saliency_ros.report import charts
 from saliency_ros.report.gallery import position_panel
 from saliency_ros.report.page import render_page
@@ -19,10 +19,10 @@ _NAMES = {
     "found": f"objects found in {100 * object_tables.HEADLINE_BUDGET:g} % of the pixels",
     **METRIC_NAMES,
 }
-_METRICS = ("found", *REFERENCE_METRICS, "mae", "energy", "entropy", "flicker")
+_METRICS = ("found", *TARGET_METRICS, "mae", "energy", "entropy", "flicker")
 
 
-def write_comparison(first: Results, second: Results, path: Path) -> None:
+def write_comparison(first: SavedRun, second: SavedRun, path: Path) -> None:
     """Write a page on the models that both runs have."""
     models = [model for model in first.models if model in second.models]
     if not models:
@@ -46,7 +46,7 @@ def write_comparison(first: Results, second: Results, path: Path) -> None:
     )
 
 
-def _choices(results: Results, models: list[str]) -> dict[str, object]:
+def _choices(results: SavedRun, models: list[str]) -> dict[str, object]:
     """Return what, besides the input and its targets, decides a run's scores."""
     settings = results.record.settings
     return {
@@ -56,7 +56,7 @@ def _choices(results: Results, models: list[str]) -> dict[str, object]:
     }
 
 
-def _scores(results: Results) -> pd.DataFrame:
+def _scores(results: SavedRun) -> pd.DataFrame:
     resampler = Resampler(results)
     found = object_tables.found_by(results, resampler)
     found = found[(found["by"] == object_tables.ALL) & (found["budget"] == object_tables.HEADLINE_BUDGET)]

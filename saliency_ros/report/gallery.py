@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from saliency_ros.attention.scores import THRESHOLDS, threshold_name
 from saliency_ros.errors import FrameError, OutputError
-from saliency_ros.evaluation import illustrations, layout
-from saliency_ros.evaluation.integrity import damaged
-from saliency_ros.evaluation.position import AnnotationPosition
-from saliency_ros.evaluation.results import Results, read_table
+from saliency_ros.evaluation.metrics.position import AnnotationPosition
+from saliency_ros.evaluation.run import illustrations
+from saliency_ros.evaluation.store import layout
+from saliency_ros.evaluation.store.integrity import damaged
+from saliency_ros.evaluation.store.saved_run import SavedRun, read_table
 from saliency_ros.pictures import read_picture
 from saliency_ros.report.charts import data_uri
 
@@ -34,7 +35,7 @@ class Panel:
 class Gallery:
     """Makes panels from the pictures that the run saved."""
 
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: SavedRun) -> None:
         self._results = results
         self._listed = read_table(results.folder / layout.PICTURE_LIST)
         self._rows = results.frames.set_index(["index", "model"])
@@ -146,7 +147,7 @@ class Gallery:
         return pd.concat(rows[(rows["index"] == self._example) & (rows["model"] == model)] for rows in chunks)
 
 
-def position_panel(results: Results, caption: str) -> list[Panel]:
+def position_panel(results: SavedRun, caption: str) -> list[Panel]:
     """The mean annotation position, if the input has targets."""
     position = AnnotationPosition.load(results.folder)
     if position is None or not position.counts.any():

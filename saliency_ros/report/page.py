@@ -8,11 +8,11 @@ import jinja2
 import pandas as pd
 
 from saliency_ros.attention.scores import THRESHOLDS
-from saliency_ros.evaluation import layout
-from saliency_ros.evaluation.illustrations import choose_pair
-from saliency_ros.evaluation.metrics import PROPORTIONS
-from saliency_ros.evaluation.results import Results
-from saliency_ros.evaluation.summary import Summary, condition_name
+from saliency_ros.evaluation.metrics.maps import PROPORTIONS
+from saliency_ros.evaluation.run.illustrations import choose_pair
+from saliency_ros.evaluation.statistics.summary import Summary, condition_name
+from saliency_ros.evaluation.store import layout
+from saliency_ros.evaluation.store.saved_run import SavedRun
 from saliency_ros.outputs import write_whole
 from saliency_ros.report import charts, published, score_tables, tables
 from saliency_ros.report.gallery import Gallery, position_panel
@@ -31,7 +31,7 @@ def render_page(template: str, path: Path, **content: object) -> None:
     write_whole(path, _TEMPLATES.get_template(template).render(**content).encode(errors="backslashreplace"))
 
 
-def write_report(results: Results, summary: Summary, asked_pair: Sequence[str]) -> None:
+def write_report(results: SavedRun, summary: Summary, asked_pair: Sequence[str]) -> None:
     """Write the report of a run."""
     colours = charts.colours_of(results.models)
     compare = published.is_comparable(results)
@@ -69,24 +69,24 @@ def write_report(results: Results, summary: Summary, asked_pair: Sequence[str]) 
     )
 
 
-def _samples(results: Results, metric: str, *, baselines: bool = False) -> dict[str, pd.Series]:
+def _samples(results: SavedRun, metric: str, *, baselines: bool = False) -> dict[str, pd.Series]:
     table = results.per_frame(metric, baselines=baselines)
     return {charts.model_label(model, baselines): values for model, values in table.items()}
 
 
 def _metric_chart(
-    results: Results, colours: dict[str, str], metric: str, label: str, baselines: bool = False
+    results: SavedRun, colours: dict[str, str], metric: str, label: str, baselines: bool = False
 ) -> str:
     extra = _samples(results, metric, baselines=True) if baselines else {}
     return charts.box_chart(_samples(results, metric) | extra, label, colours)
 
 
-def _pair_chart(results: Results, pair: Sequence[str]) -> str:
+def _pair_chart(results: SavedRun, pair: Sequence[str]) -> str:
     scores, (a, b) = results.per_frame("cc"), pair
     return charts.diagonal_chart({a: (scores[a], scores[b])}, f"CC of {a}", f"CC of {b}", {a: "#0072b2"})
 
 
-def _proportion_charts(results: Results, colours: dict[str, str]) -> list[str]:
+def _proportion_charts(results: SavedRun, colours: dict[str, str]) -> list[str]:
     """All thresholds on one scale, and then each on its own."""
     by_level = {level: _samples(results, name) for level, name in zip(THRESHOLDS, PROPORTIONS, strict=True)}
     together = {

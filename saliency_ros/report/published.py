@@ -1,9 +1,9 @@
 """The numbers printed by Maldonado and Giefer (Sensors 21, 6825, 2021; CC BY 4.0), to set beside ours."""
 
 from saliency_ros.attention.scores import THRESHOLDS
-from saliency_ros.evaluation.protocols import PRINTED
-from saliency_ros.evaluation.results import Results
-from saliency_ros.evaluation.summary import condition_name
+from saliency_ros.evaluation.metrics.protocols import PRINTED
+from saliency_ros.evaluation.statistics.summary import condition_name
+from saliency_ros.evaluation.store.saved_run import SavedRun
 from saliency_ros.sources.download import KITTI_FRAMES
 
 MODELS = ("bms", "gbvs", "itti_koch", "sr")
@@ -66,7 +66,7 @@ SALIENT_PERCENT = {
 }
 
 
-def is_comparable(results: Results) -> bool:
+def is_comparable(results: SavedRun) -> bool:
     """Whether the run repeats the study: its rules, its four models and its frames."""
     study_frames = {f"{index:06d}_10" for index in range(KITTI_FRAMES)}
     return (

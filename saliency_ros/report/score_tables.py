@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 import pandas as pd
 
-from saliency_ros.evaluation.object_tables import ALL, HEADLINE_BUDGET, MAIN_BUDGETS
-from saliency_ros.evaluation.summary import Summary
+from saliency_ros.evaluation.statistics.object_tables import ALL, HEADLINE_BUDGET, MAIN_BUDGETS
+from saliency_ros.evaluation.statistics.summary import Summary
 from saliency_ros.report.charts import model_label
 from saliency_ros.report.tables import Cell, Table, estimate, format_number
 

@@ -5,8 +5,8 @@ import math
 from dataclasses import dataclass, field
 
 from saliency_ros.attention.scores import THRESHOLDS
-from saliency_ros.evaluation.results import Results
-from saliency_ros.evaluation.summary import Summary
+from saliency_ros.evaluation.statistics.summary import Summary
+from saliency_ros.evaluation.store.saved_run import SavedRun
 from saliency_ros.report import published
 
 _EFFECT_NAMES = {"eta_squared": "η²", "partial_eta_squared": "η²ₚ", "kendall_w": "W"}
@@ -83,7 +83,7 @@ def nemenyi_table(summary: Summary, metric: str, compare: bool) -> Table:
     return Table(["", *(name.replace("@", " @") for name in pairs["a"].unique())], list(rows.values()))
 
 
-def salient_table(results: Results, summary: Summary, compare: bool) -> Table:
+def salient_table(results: SavedRun, summary: Summary, compare: bool) -> Table:
     """Table 5, with the best model at each threshold in bold."""
     rows = []
     for class_name, counts in summary.salient_objects.groupby("class", sort=False):

@@ -24,7 +24,7 @@ from saliency_ros.attention.objects import Objects
 from saliency_ros.attention.scores import score_names
 from saliency_ros.camera import Camera
 from saliency_ros.errors import NodeError
-from saliency_ros.evaluation.scorer import Scored
+from saliency_ros.evaluation.run.scorer import Scored
 from saliency_ros.frame import Frame, LabelImage
 from saliency_ros.live.outputs import Output
 from saliency_ros.messages.calibration import encode_camera

@@ -1,8 +1,8 @@
 from support.commands import saliency
 from support.drives import write_drive
 
-from saliency_ros.evaluation.scorer import LocalScorer
-from saliency_ros.evaluation.sweep import sweep
+from saliency_ros.evaluation.run.scorer import LocalScorer
+from saliency_ros.evaluation.run.sweep import sweep
 from saliency_ros.models.registry import create_model
 from saliency_ros.sources.options import InputOptions
 from saliency_ros.sources.recognise import open_source

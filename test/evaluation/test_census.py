@@ -1,7 +1,7 @@
 import pytest
 
 from saliency_ros.attention.objects import locate_objects
-from saliency_ros.evaluation.census import LabelCensus
+from saliency_ros.evaluation.metrics.census import LabelCensus
 from saliency_ros.frame import Box, Detection
 
 CAR = Detection("1", "car", Box(20, 20, 8, 8))

@@ -2,13 +2,12 @@ import cv2
 import numpy as np
 import pandas as pd
 import pytest
+from saliency_ros.evaluation.store.csv_text import encode_rows
+from saliency_ros.evaluation.store.saved_run import read_table
 from scipy import special, stats
 from support.inputs import smooth_map
 
-from saliency_ros.evaluation import statistics
-from saliency_ros.evaluation.csv_text import encode_rows
-from saliency_ros.evaluation.metrics import MAP_METRICS, mean_absolute_error, measure_map
-from saliency_ros.evaluation.results import read_table
+from saliency_ros.evaluation.metrics.maps import MAP_METRICS, mean_absolute_error, measure_map
 
 scikit_posthocs = pytest.importorskip("scikit_posthocs", reason="needs the test extra")
 
@@ -44,10 +43,10 @@ def test_post_hoc_tests_agree_with_scikit_posthocs(seed):
         np.random.default_rng(seed).normal([0, 0.2, 0.5, 1], size=(25, 4)).round(1), columns=list("abcd")
     )
     theirs = scikit_posthocs.posthoc_nemenyi_friedman(table)
-    for a, b, p_value in statistics.nemenyi(table):
+    for a, b, p_value in significance.nemenyi(table):
         assert agrees(p_value, theirs.at[a, b])
     theirs = scikit_posthocs.posthoc_tukey(table.melt(), val_col="value", group_col="variable")
-    for a, b, difference, low, high, p_value in statistics.tukey(table):
+    for a, b, difference, low, high, p_value in significance.tukey(table):
         assert difference == pytest.approx(table[a].mean() - table[b].mean())
         assert agrees(p_value, theirs.at[a, b])
         assert (low > 0 or high < 0) == (p_value < 0.05)
@@ -55,14 +54,16 @@ def test_post_hoc_tests_agree_with_scikit_posthocs(seed):
 
 def test_repeated_measures_of_two_models_is_the_paired_t_test():
     table = pd.DataFrame(np.random.default_rng(0).normal([0, 0.4], size=(20, 2)))
-    verdict, paired = statistics.repeated_measures_anova(table), stats.ttest_rel(table[0], table[1])
+    verdict, paired = significance.repeated_measures_anova(table), stats.ttest_rel(table[0], table[1])
     assert (verdict.statistic, verdict.p_value) == pytest.approx((paired.statistic**2, paired.pvalue))
 
 
-@pytest.mark.parametrize("test", [statistics.anova, statistics.repeated_measures_anova, statistics.friedman])
+@pytest.mark.parametrize(
+    "test", [significance.anova, significance.repeated_measures_anova, significance.friedman]
+)
 @pytest.mark.parametrize("values", [[[1, 2, 3]], [[1], [2]], [[0, 0, 0]] * 5])
 def test_too_little_data_is_not_tested(test, values):
-    with pytest.raises(statistics.NotTestableError):
+    with pytest.raises(significance.NotTestableError):
         test(pd.DataFrame(values, dtype=float))
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from saliency_ros.cli.progress import progress_bar
 from saliency_ros.cli.study import complete, plan_study, results_for
-from saliency_ros.evaluation.study import Threads
+from saliency_ros.evaluation.run.study import LocalWorkers
 from saliency_ros.outputs import scratch_folder
 from saliency_ros.parallel import core_count
 from saliency_ros.ros import require_ros
@@ -27,12 +27,12 @@ def run(arguments: Namespace) -> None:
         if not writer.record.complete:
             with node_scorer(study.models) as scorer, _as_bag(source, writer.done) as recorded:
                 # One frame is with the node while the one before is measured.
-                here = Threads(study, recorded, scorer, jobs=2)
+                here = LocalWorkers(study, recorded, scorer, jobs=2)
                 complete(
                     writer,
                     here,
                     arguments,
-                    labels=Threads(study, source, scorer, core_count()),
+                    labels=LocalWorkers(study, source, scorer, core_count()),
                     pictures=here,
                 )
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from saliency_ros.cli.arguments import new_path
 from saliency_ros.cli.reporting import complete_results, report_on
 from saliency_ros.errors import OutputError, SettingError
-from saliency_ros.evaluation import layout
+from saliency_ros.evaluation.store import layout
 from saliency_ros.outputs import protect_inputs
 from saliency_ros.report.comparison import write_comparison
 

@@ -6,18 +6,18 @@ from dataclasses import dataclass, field
 
 from saliency_ros.arrays import Map, Rgb
 from saliency_ros.attention.scores import score_names
-from saliency_ros.evaluation import layout
-from saliency_ros.evaluation.baselines import baseline_maps, baseline_metrics
-from saliency_ros.evaluation.csv_text import encode_rows
-from saliency_ros.evaluation.metrics import MAP_METRICS, flicker, mean_absolute_error, measure_map
-from saliency_ros.evaluation.position import AnnotationPosition
-from saliency_ros.evaluation.protocols import StudyProtocol
-from saliency_ros.evaluation.reference import REFERENCE_METRICS, Reference
-from saliency_ros.evaluation.scorer import Scored
-from saliency_ros.evaluation.sweep import Seen
+from saliency_ros.evaluation.metrics.auc import TARGET_METRICS, TargetMetrics
+from saliency_ros.evaluation.metrics.baselines import baseline_maps, baseline_metrics
+from saliency_ros.evaluation.metrics.maps import MAP_METRICS, flicker, mean_absolute_error, measure_map
+from saliency_ros.evaluation.metrics.position import AnnotationPosition
+from saliency_ros.evaluation.metrics.protocols import StudyProtocol
+from saliency_ros.evaluation.run.scorer import Scored
+from saliency_ros.evaluation.run.sweep import ScoredFrame
+from saliency_ros.evaluation.store import layout
+from saliency_ros.evaluation.store.csv_text import encode_rows
 
 _KEY = ("index", "sequence", "frame", "stamp_ns", "model")
-_FRAME_COLUMNS = (*_KEY, "objects", *MAP_METRICS, "mae", *REFERENCE_METRICS)
+_FRAME_COLUMNS = (*_KEY, "objects", *MAP_METRICS, "mae", *TARGET_METRICS)
 _OBJECT_COLUMNS = (
     *_KEY,
     "object_id",
@@ -48,29 +48,29 @@ class Outcome:
 
 
 def measure_frame(
-    seen: Seen,
+    scored: ScoredFrame,
     models: Sequence[str],
     is_fitted: Callable[[str, Rgb], bool],
     protocol: StudyProtocol,
     position: AnnotationPosition | None,
 ) -> Outcome:
     """Measure the models and the baselines. `is_fitted` tells whether a model was fitted on a picture."""
-    measurer = _Measurer(seen, protocol, position)
-    plain = baseline_maps(seen.frame.rgb.shape[:2])
-    baselines = {name: Scored.of(saliency, seen.objects) for name, saliency in plain.items()}
-    answers = {name: seen.answers[name] for name in models}
+    measurer = _Measurer(scored, protocol, position)
+    plain = baseline_maps(scored.frame.rgb.shape[:2])
+    baselines = {name: Scored.of(saliency, scored.objects) for name, saliency in plain.items()}
+    answers = {name: scored.answers[name] for name in models}
     frame_rows = []
     for name, answer in answers.items():
         metrics = measure_map(answer.saliency, rounds_gradients=protocol.rounds_gradients)
         cc, _, sauc = measurer.against_targets(answer.saliency * plain["gaussian"])
-        change = flicker(seen.previous[name].saliency, answer.saliency) if seen.previous else None
+        change = flicker(scored.previous[name].saliency, answer.saliency) if scored.previous else None
         frame_rows.append(
             [
                 *measurer.frame_row(name, answer.saliency, metrics),
                 cc,
                 sauc,
                 change,
-                int(is_fitted(name, seen.frame.rgb)),
+                int(is_fitted(name, scored.frame.rgb)),
             ]
         )
     tables = {
@@ -85,17 +85,19 @@ def measure_frame(
         layout.BASELINE_OBJECTS: measurer.object_rows(baselines),
     }
     return Outcome(
-        seen.entry.sequence, seen.entry.name, {name: encode_rows(rows) for name, rows in tables.items()}
+        scored.entry.sequence, scored.entry.name, {name: encode_rows(rows) for name, rows in tables.items()}
     )
 
 
 class _Measurer:
-    def __init__(self, seen: Seen, protocol: StudyProtocol, position: AnnotationPosition | None) -> None:
-        self._key = (seen.index, seen.entry.sequence, seen.entry.name, seen.frame.stamp_ns)
-        self._targets, self._reference, self._objects = None, None, []
-        if objects := seen.objects:
+    def __init__(
+        self, scored: ScoredFrame, protocol: StudyProtocol, position: AnnotationPosition | None
+    ) -> None:
+        self._key = (scored.index, scored.entry.sequence, scored.entry.name, scored.frame.stamp_ns)
+        self._targets, self._target_metrics, self._objects = None, None, []
+        if objects := scored.objects:
             self._targets = objects.paint()
-            self._reference = Reference(self._targets, position)
+            self._target_metrics = TargetMetrics(self._targets, position)
             dropped = objects.grouped_classes if protocol.drops_grouped_classes else frozenset()
             self._objects = [
                 (
@@ -110,10 +112,10 @@ class _Measurer:
             ]
 
     def against_targets(self, saliency: Map) -> list[float]:
-        return self._reference.measure(saliency) if self._reference else [math.nan] * len(REFERENCE_METRICS)
+        return self._target_metrics.measure(saliency) if self._target_metrics else [math.nan] * len(TARGET_METRICS)
 
     def frame_row(self, model: str, saliency: Map, metrics: Sequence[float]) -> list[object]:
-        count = len(self._objects) if self._reference else None
+        count = len(self._objects) if self._target_metrics else None
         mae = None if self._targets is None else mean_absolute_error(saliency, self._targets)
         return [*self._key, model, count, *metrics, mae, *self.against_targets(saliency)]
 

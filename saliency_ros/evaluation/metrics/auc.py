@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, Map, Mask, read_only
-from saliency_ros.evaluation.position import AnnotationPosition
+from saliency_ros.evaluation.metrics.position import AnnotationPosition
 from saliency_ros.imaging.kernel import kernel
 
-REFERENCE_METRICS = ("cc", "auc", "sauc")
+TARGET_METRICS = ("cc", "auc", "sauc")
 _Counts = NDArray[np.uint32]
 _PARTS_PER_VALUE, _MIN_PARTS, _MAX_PARTS = 12, 1 << 15, 1 << 20
 _STRETCH, _BURST = 2048, 16
 
 
-class Reference:
+class TargetMetrics:
     """The targets of one frame, and how much each other pixel weighs as a negative of the shuffled AUC."""
 
     def __init__(self, targets: NDArray[np.uint16], position: AnnotationPosition | None) -> None:
@@ -27,7 +27,7 @@ class Reference:
         self._total_weight = cv2.sumElems(weights)[0]
 
     def measure(self, saliency: Map) -> list[float]:
-        """Return `REFERENCE_METRICS`, which are NaN where the frame lacks targets or negatives."""
+        """Return `TARGET_METRICS`, which are NaN where the frame lacks targets or negatives."""
         values = read_only(saliency).reshape(-1)
         positives, negatives = len(self._targets), len(values) - len(self._targets)
         if not positives or not negatives:

@@ -12,8 +12,8 @@ import numpy as np
 
 from saliency_ros import __version__
 from saliency_ros.errors import OutputError
-from saliency_ros.evaluation import layout
-from saliency_ros.evaluation.protocols import PROTOCOLS
+from saliency_ros.evaluation.metrics.protocols import PROTOCOLS
+from saliency_ros.evaluation.store import layout
 from saliency_ros.outputs import write_whole
 from saliency_ros.sources.base import SourceInfo
 

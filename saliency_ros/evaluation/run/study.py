@@ -7,14 +7,14 @@ from typing import Protocol
 
 from saliency_ros.arrays import Shape
 from saliency_ros.attention.objects import Objects
-from saliency_ros.evaluation.located import Located
-from saliency_ros.evaluation.position import AnnotationPosition, count_targets
-from saliency_ros.evaluation.protocols import StudyProtocol
-from saliency_ros.evaluation.rows import Outcome, measure_frame
-from saliency_ros.evaluation.run_record import RunRecord
-from saliency_ros.evaluation.saved_maps import SavedMaps
-from saliency_ros.evaluation.scorer import LocalScorer, Scorer
-from saliency_ros.evaluation.sweep import Seen, Skipped, sweep
+from saliency_ros.evaluation.metrics.position import AnnotationPosition, count_targets
+from saliency_ros.evaluation.metrics.protocols import StudyProtocol
+from saliency_ros.evaluation.run.object_cache import ObjectCache
+from saliency_ros.evaluation.run.rows import Outcome, measure_frame
+from saliency_ros.evaluation.run.saved_maps import SavedMaps
+from saliency_ros.evaluation.run.scorer import LocalScorer, Scorer
+from saliency_ros.evaluation.run.sweep import ScoredFrame, Skipped, sweep
+from saliency_ros.evaluation.store.run_record import RunRecord
 from saliency_ros.models.selection import ModelChoice
 from saliency_ros.sources.base import Source
 from saliency_ros.sources.options import InputOptions
@@ -76,30 +76,32 @@ class Workers(Protocol):
 
 
 @dataclasses.dataclass(frozen=True)
-class Threads:
+class LocalWorkers:
     """Workers in this process."""
 
     study: Study
     source: Source
     scorer: Scorer
     jobs: int
-    located: Located = dataclasses.field(default_factory=Located)
+    object_cache: ObjectCache = dataclasses.field(default_factory=ObjectCache)
 
     def count(self, indices: range, grid: Shape, on_frames: Callable[[int], object]) -> AnnotationPosition:
         def on_frame(index: int, objects: Objects | None) -> None:
             if objects is not None:
-                self.located.keep(index, objects)
+                self.object_cache.keep(index, objects)
             on_frames(1)
 
         return count_targets(self.source, indices, grid, jobs=self.jobs, on_frame=on_frame)
 
     def measure(self, indices: range, position: AnnotationPosition | None) -> Generator[Outcome, None, None]:
-        def measure(seen: Seen) -> Outcome:
+        def measure(scored: ScoredFrame) -> Outcome:
             return measure_frame(
-                seen, self.study.names, self.scorer.was_fitted_on, self.study.protocol, position
+                scored, self.study.names, self.scorer.was_fitted_on, self.study.protocol, position
             )
 
-        for result in sweep(self.source, indices, self.scorer, measure, jobs=self.jobs, located=self.located):
+        for result in sweep(
+            self.source, indices, self.scorer, measure, jobs=self.jobs, object_cache=self.object_cache
+        ):
             if isinstance(result, Skipped):
                 yield Outcome(result.entry.sequence, result.entry.name, skipped=result.reason)
             else:

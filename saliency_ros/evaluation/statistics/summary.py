@@ -8,18 +8,18 @@ from dataclasses import astuple, dataclass
 import pandas as pd
 
 from saliency_ros.attention.scores import THRESHOLDS
-from saliency_ros.evaluation import effects, layout, object_tables, statistics
-from saliency_ros.evaluation.csv_text import encode_rows
-from saliency_ros.evaluation.metrics import PROPORTIONS
-from saliency_ros.evaluation.reference import REFERENCE_METRICS
-from saliency_ros.evaluation.resampling import Resampler
-from saliency_ros.evaluation.results import Results
+from saliency_ros.evaluation.metrics.maps import PROPORTIONS
+from saliency_ros.evaluation.statistics.significance import effects, object_tables, significance
+from saliency_ros.evaluation.statistics.resampling import Resampler
+from saliency_ros.evaluation.store import layout
+from saliency_ros.evaluation.store.csv_text import encode_rows
+from saliency_ros.evaluation.store.saved_run import SavedRun
 from saliency_ros.outputs import write_whole
 
 _TESTS = {
-    "anova": statistics.anova,
-    "rm_anova": statistics.repeated_measures_anova,
-    "friedman": statistics.friedman,
+    "anova": significance.anova,
+    "rm_anova": significance.repeated_measures_anova,
+    "friedman": significance.friedman,
 }
 _TEST_COLUMNS = (
     *("metric", "test", "statistic", "p_value", "df", "df_error", "frames", "p_value_blocks"),
@@ -44,7 +44,7 @@ class Summary:
     resampler: Resampler
     notes: list[str]
 
-    def save(self, results: Results) -> None:
+    def save(self, results: SavedRun) -> None:
         """Write each table beside the rows."""
         for name in layout.TABLES:
             table = getattr(self, name).assign(synthetic=results.record.input.synthetic)
@@ -57,7 +57,7 @@ def condition_name(model: str, threshold: float) -> str:
     return f"{model}@{threshold:g}"
 
 
-def summarise(results: Results) -> Summary:
+def summarise(results: SavedRun) -> Summary:
     """Run every test that the rows allow. The baselines take part in none."""
     resampler = Resampler(results)
     tests, tukey, nemenyi = [], [], []
@@ -66,7 +66,7 @@ def summarise(results: Results) -> Summary:
         for name, test in _TESTS.items():
             try:
                 verdict = test(table)
-            except statistics.NotTestableError as reason:
+            except significance.NotTestableError as reason:
                 left_out[_reason_for(results, reason, table)][metric].append(name)
                 continue
             by_block = _p_value(test, resampler.block_means(table))
@@ -74,9 +74,9 @@ def summarise(results: Results) -> Summary:
             tests.append((metric, name, *astuple(verdict), len(table), by_block, *effect))
             # As in the first study: Tukey for the energy, Nemenyi for the rest.
             if (name, metric) == ("anova", "energy"):
-                tukey += [(metric, *pair) for pair in statistics.tukey(table)]
+                tukey += [(metric, *pair) for pair in significance.tukey(table)]
             elif name == "friedman" and metric != "energy":
-                nemenyi += [(metric, *pair) for pair in statistics.nemenyi(table)]
+                nemenyi += [(metric, *pair) for pair in significance.nemenyi(table)]
     return Summary(
         salient_objects=object_tables.salient_objects(results),
         found=object_tables.found(results),
@@ -93,7 +93,7 @@ def summarise(results: Results) -> Summary:
     )
 
 
-def _conditions(results: Results) -> dict[str, pd.DataFrame]:
+def _conditions(results: SavedRun) -> dict[str, pd.DataFrame]:
     proportions = {
         condition_name(model, level): values
         for level, column in zip(THRESHOLDS, PROPORTIONS, strict=True)
@@ -103,18 +103,18 @@ def _conditions(results: Results) -> dict[str, pd.DataFrame]:
         **{metric: results.per_frame(metric) for metric in ("energy", "entropy", "mae")},
         # With one model, the test would only compare thresholds.
         "ps": pd.DataFrame(proportions).iloc[:, : None if len(results.models) > 1 else 1],
-        **{metric: results.per_frame(metric) for metric in REFERENCE_METRICS},
+        **{metric: results.per_frame(metric) for metric in TARGET_METRICS},
     }
 
 
-def _p_value(test: Callable[[pd.DataFrame], statistics.Verdict], table: pd.DataFrame) -> float:
+def _p_value(test: Callable[[pd.DataFrame], significance.Verdict], table: pd.DataFrame) -> float:
     try:
         return test(table).p_value
-    except statistics.NotTestableError:
+    except significance.NotTestableError:
         return math.nan
 
 
-def _reason_for(results: Results, error: Exception, table: pd.DataFrame) -> str:
+def _reason_for(results: SavedRun, error: Exception, table: pd.DataFrame) -> str:
     if not table.empty:
         return str(error)
     return "they need labelled objects" if results.per_frame("cc").empty else "the objects' places never vary"

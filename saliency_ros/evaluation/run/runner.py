@@ -6,9 +6,9 @@ from contextlib import AbstractContextManager, closing
 from typing import TypeAlias
 
 from saliency_ros.errors import InputError, SettingError
-from saliency_ros.evaluation.position import AnnotationPosition, choose_grid
-from saliency_ros.evaluation.study import Study, Workers
-from saliency_ros.evaluation.writer import ResultWriter
+from saliency_ros.evaluation.metrics.position import AnnotationPosition, choose_grid
+from saliency_ros.evaluation.run.study import Study, Workers
+from saliency_ros.evaluation.store.writer import ResultWriter
 from saliency_ros.sources.base import Source
 
 _log = logging.getLogger(__name__)

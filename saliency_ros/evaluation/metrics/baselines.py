@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from saliency_ros.arrays import Map, Shape, read_only
-from saliency_ros.evaluation.metrics import measure_map
+from saliency_ros.evaluation.metrics.maps import measure_map
 from saliency_ros.models.gaussian import Gaussian
 
 BASELINES = ("zeros", "gaussian")

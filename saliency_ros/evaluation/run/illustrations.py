@@ -10,11 +10,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from saliency_ros.errors import InputError
-from saliency_ros.evaluation import layout
-from saliency_ros.evaluation.csv_text import encode_rows
-from saliency_ros.evaluation.results import Results
-from saliency_ros.evaluation.study import Threads
-from saliency_ros.evaluation.sweep import Seen, Skipped, sweep
+from saliency_ros.evaluation.run.study import LocalWorkers
+from saliency_ros.evaluation.run.sweep import ScoredFrame, Skipped, sweep
+from saliency_ros.evaluation.store import layout
+from saliency_ros.evaluation.store.csv_text import encode_rows
+from saliency_ros.evaluation.store.saved_run import SavedRun
 from saliency_ros.outputs import write_whole
 from saliency_ros.pictures import write_picture
 
@@ -40,41 +40,41 @@ def map_path(folder: Path, index: int, model: str) -> Path:
     return folder / layout.PICTURES / f"{index}_map_{model}.png"
 
 
-def choose_pair(results: Results, asked: Sequence[str]) -> Sequence[str]:
+def choose_pair(results: SavedRun, asked: Sequence[str]) -> Sequence[str]:
     """Return the two models to set against each other: those asked for, or else the best two by CC."""
     scores = results.per_frame("cc")
     return () if scores.empty or len(results.models) < 2 else asked or list(scores.mean().nlargest(2).index)
 
 
-def winning_frames(results: Results, winner: str, loser: str) -> list[int]:
+def winning_frames(results: SavedRun, winner: str, loser: str) -> list[int]:
     """Return the frames on which one model's CC exceeds another's by most."""
     scores = results.per_frame("cc")
     lead = scores[winner] - scores[loser]
     return list(lead[lead > 0].nlargest(_WINNING_FRAMES).index)
 
 
-def save_illustrations(results: Results, here: Threads, pair: Sequence[str]) -> None:
+def save_illustrations(results: SavedRun, here: LocalWorkers, pair: Sequence[str]) -> None:
     """Read the chosen frames again, and save their pictures and the list of what each illustrates."""
     chosen = pd.DataFrame(_choose(results, pair), columns=["role", "rank", "model", "index"])
     models = chosen.groupby("index")["model"].unique().to_dict()
     (results.folder / layout.PICTURES).mkdir(exist_ok=True)
 
-    def save(seen: Seen) -> None:
-        picture = cv2.cvtColor(_reduce(seen.frame.rgb, cv2.INTER_LINEAR), cv2.COLOR_RGB2BGR)
-        write_picture(picture_path(results.folder, seen.index), picture)
-        if seen.objects:
+    def save(scored: ScoredFrame) -> None:
+        picture = cv2.cvtColor(_reduce(scored.frame.rgb, cv2.INTER_LINEAR), cv2.COLOR_RGB2BGR)
+        write_picture(picture_path(results.folder, scored.index), picture)
+        if scored.objects:
             write_picture(
-                objects_path(results.folder, seen.index), _reduce(seen.objects.paint(), cv2.INTER_NEAREST)
+                objects_path(results.folder, scored.index), _reduce(scored.objects.paint(), cv2.INTER_NEAREST)
             )
-        for model in models[seen.index]:
-            levels = np.minimum(_reduce(seen.answers[model].saliency, cv2.INTER_LINEAR) * 256, 255)
-            write_picture(map_path(results.folder, seen.index, model), levels.astype(np.uint8))
+        for model in models[scored.index]:
+            levels = np.minimum(_reduce(scored.answers[model].saliency, cv2.INTER_LINEAR) * 256, 255)
+            write_picture(map_path(results.folder, scored.index, model), levels.astype(np.uint8))
 
     def needs(index: int) -> Sequence[str]:
         return list(models.get(index, ()))
 
     for result in sweep(
-        here.source, list(models), here.scorer, save, jobs=here.jobs, needs=needs, located=here.located
+        here.source, list(models), here.scorer, save, jobs=here.jobs, needs=needs, object_cache=here.located
     ):
         if isinstance(result, Skipped):
             raise InputError(f"frame {result.entry.name} can no longer be read: {result.reason}")
@@ -82,7 +82,7 @@ def save_illustrations(results: Results, here: Threads, pair: Sequence[str]) -> 
     write_whole(results.folder / layout.PICTURE_LIST, listing)
 
 
-def _choose(results: Results, asked: Sequence[str]) -> Iterator[tuple[str, int, str, int]]:
+def _choose(results: SavedRun, asked: Sequence[str]) -> Iterator[tuple[str, int, str, int]]:
     frames = results.frames
     example = frames.at[(frames["objects"] - _EXAMPLE_OBJECTS).abs().fillna(np.inf).idxmin(), "index"]
     for model in results.models:

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from saliency_ros.attention.scores import THRESHOLDS, threshold_name
-from saliency_ros.evaluation.resampling import Resampler, ratio
-from saliency_ros.evaluation.results import Results
+from saliency_ros.evaluation.statistics.resampling import Resampler, ratio
+from saliency_ros.evaluation.store.saved_run import SavedRun
 
 BUDGETS = tuple(percent / 100 for percent in range(1, 51))
 MAIN_BUDGETS = (0.05, 0.1, 0.2)
@@ -23,7 +23,7 @@ _BINS = {
 _SPLITS = (ALL, "class", *_BINS, "occlusion")
 
 
-def salient_objects(results: Results) -> pd.DataFrame:
+def salient_objects(results: SavedRun) -> pd.DataFrame:
     """For each class, model and threshold, how many counted objects are salient; common classes first."""
     shares = {threshold_name("ops", level): level for level in THRESHOLDS}
     chunks = (chunk[chunk["counted"]] for chunk in results.objects(["class", "model", "counted", *shares]))
@@ -40,7 +40,7 @@ def salient_objects(results: Results) -> pd.DataFrame:
     return table[["class", "model", "threshold", "n", "salient", "percent"]]
 
 
-def found(results: Results) -> pd.DataFrame:
+def found(results: SavedRun) -> pd.DataFrame:
     """For each model and baseline, the share of all objects found at each budget."""
     counts = _count(
         (chunk[["model", "baseline"]], _is_found(chunk, BUDGETS)) for chunk in _visible(results, [])
@@ -49,7 +49,7 @@ def found(results: Results) -> pd.DataFrame:
     return table.assign(found=table["hits"] / table["n"])[["model", "baseline", "budget", "n", "found"]]
 
 
-def found_by(results: Results, resampler: Resampler) -> pd.DataFrame:
+def found_by(results: SavedRun, resampler: Resampler) -> pd.DataFrame:
     """The share found at the main budgets, with its interval, for all objects and for each kind."""
 
     def pieces() -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
@@ -75,7 +75,7 @@ def found_by(results: Results, resampler: Resampler) -> pd.DataFrame:
     )
 
 
-def _visible(results: Results, columns: Sequence[str]) -> Iterator[pd.DataFrame]:
+def _visible(results: SavedRun, columns: Sequence[str]) -> Iterator[pd.DataFrame]:
     for baseline in (False, True):
         for chunk in results.objects(["model", "pixels", "percentile", *columns], baselines=baseline):
             yield chunk[chunk["pixels"] > 0].assign(baseline=baseline)

@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 from saliency_ros import __version__
 from saliency_ros.arrays import Shape
 from saliency_ros.errors import InputError, SettingError
-from saliency_ros.evaluation.position import AnnotationPosition
-from saliency_ros.evaluation.rows import Outcome
-from saliency_ros.evaluation.scorer import LocalScorer
-from saliency_ros.evaluation.study import Study, Threads
+from saliency_ros.evaluation.metrics.position import AnnotationPosition
+from saliency_ros.evaluation.run.rows import Outcome
+from saliency_ros.evaluation.run.scorer import LocalScorer
+from saliency_ros.evaluation.run.study import LocalWorkers, Study
 from saliency_ros.sources.base import Source
 from saliency_ros.sources.options import InputOptions
 from saliency_ros.sources.recognise import DEMO, open_source
@@ -28,7 +28,7 @@ _PATIENCE_S = 10
 
 
 @contextmanager
-def connect(address: str, study: Study, source: Source) -> Iterator["Fleet"]:
+def connect(address: str, study: Study, source: Source) -> Iterator["ClusterWorkers"]:
     """Connect to a scheduler."""
     try:
         import distributed
@@ -40,7 +40,7 @@ def connect(address: str, study: Study, source: Source) -> Iterator["Fleet"]:
         raise InputError(f"no Dask scheduler answers at {address}: {error}") from error
     with client:
         try:
-            yield Fleet(client, study, source)
+            yield ClusterWorkers(client, study, source)
         except (CancelledError, distributed.KilledWorker) as error:
             raise OSError(f"the cluster at {address} gave up: {error}") from error
 
@@ -55,11 +55,11 @@ class _Job:
     source: Source | None
     version: str = __version__
 
-    def threads(self, scorer: LocalScorer) -> Threads:
+    def threads(self, scorer: LocalScorer) -> LocalWorkers:
         if self.version != __version__:
             raise InputError(f"a worker has saliency_ros {__version__}, and the run has {self.version}")
         source = self.source or _reopen(self.path, self.study.options, self.fingerprint)
-        return Threads(self.study, source, scorer, jobs=1)
+        return LocalWorkers(self.study, source, scorer, jobs=1)
 
     def count(self, indices: range, grid: Shape) -> AnnotationPosition:
         return self.threads(LocalScorer({})).count(indices, grid, int)
@@ -77,7 +77,7 @@ def _reopen(path: str, options: InputOptions, fingerprint: str) -> Source:
     return source
 
 
-class Fleet:
+class ClusterWorkers:
     """Dask gives the share of a lost worker to another."""
 
     def __init__(self, client: Any, study: Study, source: Source) -> None:

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from saliency_ros.errors import OutputError
-from saliency_ros.evaluation import layout
-from saliency_ros.evaluation.csv_text import encode_rows
-from saliency_ros.evaluation.position import AnnotationPosition
-from saliency_ros.evaluation.rows import HEADERS, Outcome
-from saliency_ros.evaluation.run_record import RunRecord
+from saliency_ros.evaluation.metrics.position import AnnotationPosition
+from saliency_ros.evaluation.run.rows import HEADERS, Outcome
+from saliency_ros.evaluation.store import layout
+from saliency_ros.evaluation.store.csv_text import encode_rows
+from saliency_ros.evaluation.store.run_record import RunRecord
 from saliency_ros.outputs import check_writable
 
 

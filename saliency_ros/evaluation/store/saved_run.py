@@ -8,10 +8,10 @@ from pathlib import Path
 import pandas as pd
 
 from saliency_ros.errors import OutputError
-from saliency_ros.evaluation import layout
-from saliency_ros.evaluation.csv_text import unguard
-from saliency_ros.evaluation.protocols import PROTOCOLS, StudyProtocol
-from saliency_ros.evaluation.run_record import BY_TARGET_AREA, RunRecord
+from saliency_ros.evaluation.metrics.protocols import PROTOCOLS, StudyProtocol
+from saliency_ros.evaluation.store import layout
+from saliency_ros.evaluation.store.csv_text import unguard
+from saliency_ros.evaluation.store.run_record import BY_TARGET_AREA, RunRecord
 
 _TEXT_COLUMNS = ("sequence", "frame", "model", "object_id", "class", "occlusion", "role")
 _EXACT_COLUMNS = {
@@ -50,7 +50,7 @@ def read_table(path: Path) -> pd.DataFrame:
     return pd.concat(read_chunks(path), ignore_index=True)
 
 
-class Results:
+class SavedRun:
     """A folder of results."""
 
     def __init__(self, folder: Path) -> None:

@@ -6,15 +6,15 @@ from pathlib import Path
 import pandas as pd
 
 from saliency_ros.errors import OutputError
-from saliency_ros.evaluation import layout
-from saliency_ros.evaluation.baselines import BASELINES
-from saliency_ros.evaluation.results import Results, read_chunks
-from saliency_ros.evaluation.rows import HEADERS
+from saliency_ros.evaluation.metrics.baselines import BASELINES
+from saliency_ros.evaluation.run.rows import HEADERS
+from saliency_ros.evaluation.store import layout
+from saliency_ros.evaluation.store.saved_run import SavedRun, read_chunks
 
 _KEY = ["index", "model"]
 
 
-def check_rows(results: Results) -> None:
+def check_rows(results: SavedRun) -> None:
     """Raise OutputError for a file that is cut off, doubled, or from another run."""
     folder, expected = results.folder, results.record.frames_evaluated
     for name in HEADERS:

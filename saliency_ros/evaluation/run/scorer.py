@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from saliency_ros.arrays import Map, Rgb
 from saliency_ros.attention.objects import Objects
 from saliency_ros.attention.scores import Scores, score_objects
-from saliency_ros.evaluation.saved_maps import SavedMaps
+from saliency_ros.evaluation.run.saved_maps import SavedMaps
 from saliency_ros.frame import Frame
 from saliency_ros.imaging.sharing import SharedWork
 from saliency_ros.models.base import Model

@@ -8,7 +8,7 @@ _MAX_BYTES = 16_000_000  # about a thousand frames; memory must not grow with th
 _DETECTION_BYTES = 500
 
 
-class Located:
+class ObjectCache:
     """By the frame's index. One thread keeps, and later any number load."""
 
     def __init__(self) -> None:

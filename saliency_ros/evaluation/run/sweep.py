@@ -12,8 +12,8 @@ from typing import NamedTuple, TypeVar
 
 from saliency_ros.attention.objects import Objects
 from saliency_ros.errors import FrameError
-from saliency_ros.evaluation.located import Located
-from saliency_ros.evaluation.scorer import Scored, Scorer
+from saliency_ros.evaluation.run.object_cache import ObjectCache
+from saliency_ros.evaluation.run.scorer import Scored, Scorer
 from saliency_ros.frame import Frame
 from saliency_ros.parallel import ordered_map
 from saliency_ros.sources.base import Entry, Source
@@ -22,7 +22,7 @@ _Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
-class Seen:
+class ScoredFrame:
     """A frame with the models' answers to it, and to the frame before if it continues a video."""
 
     index: int
@@ -53,17 +53,17 @@ def sweep(
     source: Source,
     indices: Sequence[int],
     scorer: Scorer,
-    consume: Callable[[Seen], _Result],
+    consume: Callable[[ScoredFrame], _Result],
     *,
     jobs: int,
     needs: Callable[[int], Iterable[str]] | None = None,
-    located: Located | None = None,
+    object_cache: ObjectCache | None = None,
 ) -> Iterator[_Result | Skipped]:
     """Yield what `consume` makes of each of the ascending frames.
 
-    `needs` names the models wanted of a frame, if not all; `Seen.previous` is then incomplete.
+    `needs` names the models wanted of a frame, if not all; `ScoredFrame.previous` is then incomplete.
     """
-    located = located or Located()
+    object_cache = object_cache or ObjectCache()
     in_order = [name for name, frames in scorer.history_frames.items() if frames]
     lead_in = (max(scorer.history_frames.values()) + (needs is None)) * source.info.consecutive
     wanted = indices if isinstance(indices, range) else set(indices)
@@ -71,7 +71,7 @@ def sweep(
     def work(step: _Step) -> tuple[int, _Result | Skipped | None]:
         answers: dict[str, Scored] = {}
         try:
-            frame, objects = located.load(step.index, step.entry)
+            frame, objects = object_cache.load(step.index, step.entry)
             names = scorer.history_frames if needs is None else needs(step.index)
             own = scorer.score(step.entry, frame, objects, [name for name in names if name not in in_order])
             previous = step.before.result() if in_order or step.follows else {}
@@ -85,8 +85,8 @@ def sweep(
             if in_order:
                 step.before.result()  # a skipped frame must not let the next one overtake
             step.done.set_result(answers)
-        seen = Seen(step.index, step.entry, frame, objects, answers, previous)
-        return step.index, consume(seen) if step.index in wanted else None
+        scored = ScoredFrame(step.index, step.entry, frame, objects, answers, previous)
+        return step.index, consume(scored) if step.index in wanted else None
 
     for index, result in ordered_map(work, _steps(source, indices, lead_in), jobs):
         if index in wanted:

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import special
 
-from saliency_ros.evaluation.results import Results
+from saliency_ros.evaluation.store.saved_run import SavedRun
 
 CONFIDENCE = 0.95
 _DRAWS = 1000
@@ -19,7 +19,7 @@ _MIN_BLOCKS, _MAX_BLOCKS = 5, 500
 class Resampler:
     """Its statistics are functions of sums over frames, so a draw is just a weight for each block."""
 
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: SavedRun) -> None:
         frames = results.frames.drop_duplicates("index").set_index("index")
         sequences = frames["sequence"]
         if results.record.input.consecutive and sequences.nunique() >= _ENOUGH_SEQUENCES:
@@ -78,7 +78,7 @@ def ratio(above: NDArray[np.float64], below: NDArray[np.float64]) -> NDArray[np.
     return above / np.where(below > 0, below, np.nan)
 
 
-def _block_length(results: Results, frames: int) -> int:
+def _block_length(results: SavedRun, frames: int) -> int:
     """Span several times the lags over which the metrics still correlate, also in supposed stills."""
     lags = [
         _correlated_lags(results.per_frame(metric).mean(axis=1).to_numpy()) for metric in ("energy", "mae")

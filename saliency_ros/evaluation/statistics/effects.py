@@ -6,12 +6,12 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from saliency_ros.evaluation.metrics import MAP_METRICS
-from saliency_ros.evaluation.reference import REFERENCE_METRICS
-from saliency_ros.evaluation.resampling import Resampler, ratio
-from saliency_ros.evaluation.results import Results
+from saliency_ros.evaluation.metrics.auc import TARGET_METRICS
+from saliency_ros.evaluation.metrics.maps import MAP_METRICS
+from saliency_ros.evaluation.statistics.resampling import Resampler, ratio
+from saliency_ros.evaluation.store.saved_run import SavedRun
 
-METRICS = (*MAP_METRICS, "mae", *REFERENCE_METRICS, "flicker")
+METRICS = (*MAP_METRICS, "mae", *TARGET_METRICS, "flicker")
 _NIL = 0.001  # a change in per cent of a smaller mean, such as the CC of noise, says nothing
 
 # Each test's effect size is the share of the variance that lies between the conditions, after this change.
@@ -32,7 +32,7 @@ def effect_size(test: str, table: pd.DataFrame, resampler: Resampler) -> tuple[s
     return name, *resampler.interval(share, resampler.blocks_in(table))
 
 
-def means(results: Results, resampler: Resampler) -> pd.DataFrame:
+def means(results: SavedRun, resampler: Resampler) -> pd.DataFrame:
     """The mean of each metric, for the models and the baselines, over the frames that have it."""
     rows = []
     for baseline, metric in itertools.product((False, True), METRICS):
@@ -44,7 +44,7 @@ def means(results: Results, resampler: Resampler) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["model", "baseline", "metric", "frames", "mean", "low", "high"])
 
 
-def differences(results: Results, resampler: Resampler) -> pd.DataFrame:
+def differences(results: SavedRun, resampler: Resampler) -> pd.DataFrame:
     """For each pair of models, the mean of a - b, and Cohen's d for paired samples."""
     rows = []
     for metric in METRICS:
@@ -58,7 +58,7 @@ def differences(results: Results, resampler: Resampler) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["metric", "a", "b", "difference", "low", "high", "cohen_dz"])
 
 
-def centre_bias(results: Results) -> pd.DataFrame:
+def centre_bias(results: SavedRun) -> pd.DataFrame:
     """What multiplying each map by the centred Gaussian does to mean CC and sAUC."""
     rows = [
         (model, metric, plain, centred, 100 * (centred - plain) / abs(plain) if abs(plain) > _NIL else np.nan)
@@ -72,10 +72,10 @@ def centre_bias(results: Results) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["model", "metric", "plain", "centred", "change_percent"])
 
 
-def agreement(results: Results) -> pd.DataFrame:
+def agreement(results: SavedRun) -> pd.DataFrame:
     """The correlation, over the frames, of each two models' scores."""
     rows = []
-    for metric in REFERENCE_METRICS:
+    for metric in TARGET_METRICS:
         table = results.per_frame(metric)
         if len(table) > 2:
             matrix = table.corr()

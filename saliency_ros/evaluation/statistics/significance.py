@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import integrate, stats
 
-from saliency_ros.evaluation.resampling import CONFIDENCE
+from saliency_ros.evaluation.statistics.resampling import CONFIDENCE
 
 
 class NotTestableError(Exception):

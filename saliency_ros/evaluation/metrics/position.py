@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from saliency_ros.arrays import Floats, Mask, Shape
 from saliency_ros.attention.objects import Objects, locate_objects
 from saliency_ros.errors import FrameError, OutputError
-from saliency_ros.evaluation import layout
-from saliency_ros.evaluation.census import LabelCensus
+from saliency_ros.evaluation.metrics.census import LabelCensus
+from saliency_ros.evaluation.store import layout
 from saliency_ros.outputs import write_whole
 from saliency_ros.parallel import ordered_map
 from saliency_ros.sources.base import Entry, Source

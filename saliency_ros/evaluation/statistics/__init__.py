@@ -1,0 +1,1 @@
+"""Tables, tests and intervals, from saved rows alone."""

@@ -1,0 +1,1 @@
+"""A folder of results: its files, and writing and reading them."""
