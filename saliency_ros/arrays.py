@@ -1,6 +1,6 @@
 """The array types of the whole package, and the limits on their size."""
 
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ Rgb: TypeAlias = NDArray[np.uint8]  # H x W x 3
 Map: TypeAlias = NDArray[np.float32]  # H x W, finite, in [0, 1]
 Mask: TypeAlias = NDArray[np.bool_]  # H x W
 Floats: TypeAlias = NDArray[np.float32]
+Boxes: TypeAlias = NDArray[np.float64]  # N x 4: x0, y0, x1, y1, with pixel edges at whole numbers
 Shape: TypeAlias = tuple[int, int]  # height, width
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
@@ -27,6 +28,41 @@ def check_frame_size(height: int, width: int) -> None:
         raise FrameError(
             f"the frame is {width}x{height}; the limit is {MAX_SIDE_PX} pixels a side and {MAX_PIXELS} in all"
         )
+
+
+def checked_map(given: object) -> Map:
+    """Return someone else's map as a new array of our type, or say what is wrong with it."""
+    saliency = _numbers(given, "a map")
+    if saliency.ndim != 2:
+        raise FrameError(f"a map must be H x W, not of shape {saliency.shape}")
+    check_frame_size(*saliency.shape)
+    saliency = saliency.astype(np.float32, copy=False)
+    lowest, highest = saliency.min(), saliency.max()
+    if not 0 <= lowest <= highest <= 1:
+        raise FrameError(f"its values run from {lowest:g} to {highest:g}, not within [0, 1]; scale them")
+    copy: Map = np.abs(saliency, order="C")  # without -0.0, whose bits do not sort
+    return copy
+
+
+def checked_boxes(given: object) -> Boxes:
+    """Return someone else's boxes as an array of our type, or say what is wrong with them."""
+    boxes = _numbers(given, "boxes").astype(np.float64)
+    if boxes.size and boxes.shape != (4,) and (boxes.ndim != 2 or boxes.shape[1] != 4):
+        raise FrameError(f"boxes must be N x 4, as x0, y0, x1, y1, not of shape {boxes.shape}")
+    boxes = boxes.reshape(-1, 4)
+    if len(turned := np.flatnonzero((boxes[:, 2:] < boxes[:, :2]).any(axis=1))):
+        raise FrameError(f"box {boxes[turned[0]].tolist()} ends before it begins; give x0, y0, x1, y1")
+    return boxes
+
+
+def _numbers(given: object, what: str) -> NDArray[Any]:
+    try:
+        array = np.asarray(given)
+    except (ValueError, TypeError, RuntimeError) as error:  # the last from a tensor with gradients
+        raise FrameError(f"{what} must be an array of numbers: {error}") from error
+    if array.dtype.kind not in "biuf":
+        raise FrameError(f"{what} must be an array of numbers, not {' '.join(repr(given).split()):.60}")
+    return array
 
 
 def read_only(array: NDArray[_Scalar]) -> NDArray[_Scalar]:

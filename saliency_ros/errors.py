@@ -1,7 +1,9 @@
 """The failures that users can mend. Any other exception is a bug."""
 
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 
 class SaliencyError(Exception):
@@ -25,7 +27,7 @@ class FrameError(SaliencyError, ValueError):
 
 
 class ModelError(SaliencyError):
-    """A plug-in that does not load, or returns something other than a map."""
+    """A plug-in that does not load, fails, or returns something other than a map."""
 
 
 class OutputError(SaliencyError):
@@ -45,3 +47,10 @@ def naming(place: object) -> Iterator[None]:
         raise FrameError(f"{place}: {error.strerror}") from error
     except FrameError as error:
         raise FrameError(f"{place}: {error}") from error
+
+
+def one_line(error: BaseException) -> str:
+    """Describe what someone else's code raised, and where."""
+    places = traceback.extract_tb(error.__traceback__)[-1:]
+    where = "".join(f" ({Path(place.filename).name}, line {place.lineno})" for place in places)
+    return " ".join([f"{type(error).__name__}:", *str(error).split()]) + where

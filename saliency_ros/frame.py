@@ -1,12 +1,13 @@
 """One picture with all that is known about it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from saliency_ros.arrays import Mask, Rgb
+from saliency_ros.arrays import Boxes, Mask, Rgb
 from saliency_ros.camera import Camera
 from saliency_ros.labels import LabelCoding
 
@@ -62,6 +63,14 @@ class Detection:
     is_group: bool = False  # a crowd: a target, but not an object
     distance_m: float | None = None
     occlusion: str | None = None
+
+
+def corners_of(detections: Sequence[Detection]) -> Boxes:
+    """Return the upright box around each object."""
+    boxes = np.array([tuple(vars(detection.box).values()) for detection in detections], float).reshape(-1, 5)
+    centres, sizes, angles = boxes[:, :2], boxes[:, 2:4], boxes[:, 4:]
+    reach = (sizes * abs(np.cos(angles)) + sizes[:, ::-1] * abs(np.sin(angles))) / 2
+    return np.hstack([centres - reach, centres + reach])
 
 
 @dataclass(frozen=True)

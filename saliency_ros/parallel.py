@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+from saliency_ros.settings import Setting
+
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -17,6 +19,9 @@ interrupted = threading.Event()
 def core_count() -> int:
     """Return how many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+JOBS = Setting(core_count(), "Threads to work on; by default one for each core.", limits=(1, 1024))
 
 
 def ordered_map(work: Callable[[_Item], _Result], items: Iterable[_Item], jobs: int) -> Iterator[_Result]:

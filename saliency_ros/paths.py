@@ -4,6 +4,6 @@ import os
 from pathlib import Path
 
 
-def user_path(text: str) -> Path:
+def user_path(text: str | os.PathLike[str]) -> Path:
     """Expand `~`. Unlike Path.expanduser, this leaves a typing error such as `~data/kitti` as it is."""
     return Path(os.path.expanduser(text))  # noqa: PTH111

@@ -5,7 +5,7 @@ import math
 import numbers
 from collections.abc import Iterable, Mapping
 from pathlib import PurePath
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 from saliency_ros.errors import SettingError
 
@@ -68,27 +68,24 @@ def setting(
     choices: Iterable[str] = (),
 ) -> _Default:
     """Declare a field of a dataclass as a setting."""
-    definition = Setting(default, meaning, limits, tuple(choices))
-    return dataclasses.field(default=default, metadata={"setting": definition})
+    return cast("_Default", declared(Setting(default, meaning, limits, tuple(choices))))
 
 
-def bit_depth_setting() -> int:
-    """Declare `bit_depth`, which the node and the commands both have."""
-    return setting(0, "Bits that the sensor fills in 16-bit images; 0 tells from the frames.", limits=(0, 16))
+def declared(definition: Setting) -> Any:
+    """Declare a field of a dataclass as a setting that is also used elsewhere."""
+    return dataclasses.field(default=definition.default, metadata={"setting": definition})
 
 
-def colour_order_setting() -> str:
-    """Declare `colour_order`, which the node and the commands both have."""
-    return setting(
-        "unknown",
-        "That of images whose encoding, such as 8UC3, does not say.",
-        choices=["unknown", "bgr", "rgb"],
-    )
-
-
-def stamp_tolerance_setting() -> float:
-    """Declare `stamp_tolerance_ms`, which the node and the commands both have."""
-    return setting(0.0, "How far the stamp of objects may lie from their image's.", limits=(0, 1000))
+# Those that the node shares with the commands or with the API.
+BIT_DEPTH = Setting(
+    0, "Bits that the sensor fills in 16-bit images; 0 tells from the frames.", limits=(0, 16)
+)
+COLOUR_ORDER = Setting(
+    "unknown", "That of images whose encoding, such as 8UC3, does not say.", choices=("unknown", "bgr", "rgb")
+)
+STAMP_TOLERANCE = Setting(0.0, "How far the stamp of objects may lie from their image's.", limits=(0, 1000))
+REGION_BUDGET = Setting(0.1, "Share of the frame that the regions may cover.", limits=(0.001, 1))
+MAX_REGIONS = Setting(16, "Most regions in a frame.", limits=(1, 1000))
 
 
 def settings_of(owner: Any) -> dict[str, Setting]:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from saliency_ros.arrays import Shape, read_only
+from saliency_ros.arrays import Mask, Shape, read_only
 from saliency_ros.errors import FrameError
 from saliency_ros.frame import Box, Detection, LabelImage, Labels, Patch
 from saliency_ros.imaging.kernel import kernel
@@ -39,6 +39,14 @@ class Objects:
         """Return how many pixels of each object lie in the frame."""
         before = np.concatenate([[0], np.cumsum(self.runs[:, 1] - self.runs[:, 0])])
         return np.diff(before[self.first_run])
+
+    def masks(self) -> Mask:
+        """Return each object's pixels, N x H x W."""
+        masks = np.zeros((len(self.detections), self.shape[0] * self.shape[1]), np.bool_)
+        for mask, runs in zip(masks, np.split(self.runs, self.first_run[1:-1]), strict=False):
+            for start, stop in runs.tolist():
+                mask[start:stop] = True
+        return masks.reshape(-1, *self.shape)
 
     def paint(self) -> NDArray[np.uint16]:
         """Return an image that is 0 on the background, 1 on groups and i + `FIRST_OBJECT` on object i.

@@ -2,21 +2,19 @@
 
 import argparse
 import os
-from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from saliency_ros import __version__
 from saliency_ros.errors import SettingError
 from saliency_ros.evaluation.metrics.protocols import PROTOCOLS, TEXT
 from saliency_ros.models.registry import DEFAULT_MODELS, split_names
-from saliency_ros.parallel import core_count
+from saliency_ros.parallel import JOBS
 from saliency_ros.paths import user_path
 from saliency_ros.settings import Setting, settings_of
 from saliency_ros.sources.options import InputOptions
 
-_JOBS = Setting(core_count(), "LocalWorkers to work on; by default one for each core.", limits=(1, 1024))
 _STEPS = Setting(2700, "Training steps of each network; the time grows with them.", limits=(1, 1_000_000))
 
 
@@ -91,15 +89,23 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def input_flags(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Return the flags for reading an input, by their settings' names."""
+    return {name: getattr(arguments, name) for name in settings_of(InputOptions)}
+
+
 def input_options(arguments: argparse.Namespace) -> InputOptions:
-    """Return what the flags of `_add_input` say."""
-    return InputOptions(**{name: getattr(arguments, name) for name in settings_of(InputOptions)})
+    """Return what those flags say."""
+    return InputOptions(**input_flags(arguments))
 
 
-def check_pair(pair: Sequence[str], models: Sequence[str]) -> None:
-    """Refuse a `--pair` that is not two of the run's models."""
-    if pair and (len(pair) != 2 or len(set(pair) & set(models)) != 2):
-        raise SettingError(f"--pair must name two of {', '.join(models)}")
+def model_arguments(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Return --models, --set and --maps as the API takes them."""
+    folders = getattr(arguments, "maps", [])
+    if len(dict(folders)) < len(folders):
+        raise SettingError("two --maps have the same name")
+    models = [] if arguments.models == ["none"] else arguments.models
+    return {"models": models, "settings": dict(arguments.set), "maps": dict(folders)}
 
 
 def new_path(ending: str = "") -> Path:
@@ -121,7 +127,7 @@ def _add_input(parser: argparse.ArgumentParser, default: str | None = None) -> N
 
 def _add_jobs(parser: argparse.ArgumentParser) -> None:
     """Add --jobs."""
-    _add_setting(parser, "jobs", _JOBS)
+    _add_setting(parser, "jobs", JOBS)
 
 
 def _add_setting(parser: "argparse._ActionsContainer", name: str, definition: Setting) -> None:

@@ -24,6 +24,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="warning: %(message)s")
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
+    return run_command(argv)
+
+
+def run_command(argv: Sequence[str] | None) -> int:
+    """Do as `main` does, in a process that someone else owns."""
     try:
         arguments = build_parser().parse_args(argv)
         importlib.import_module(f"saliency_ros.cli.commands.{arguments.command}").run(arguments)

@@ -1,24 +1,51 @@
-"""What a command says while it works."""
+"""What a command says while it works, and when it is done."""
 
-import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
 from tqdm.contrib.logging import logging_redirect_tqdm
 
+from saliency_ros.evaluation.run import progress
+from saliency_ros.evaluation.store import layout
 from saliency_ros.sources.base import Source
+
+if TYPE_CHECKING:
+    from saliency_ros.api.results import Results
+
+
+class _Terminal(progress.Progress):
+    def note(self, text: str) -> None:
+        print(text, flush=True)
+
+    @contextmanager
+    def counting(self, name: str, total: int, done: int = 0) -> Iterator[Callable[[int], object]]:
+        with progress_bar(name, total, done=done) as bar:
+            yield bar.update
+
+
+TERMINAL = _Terminal()
 
 
 def announce(source: Source) -> None:
     """Say what is being read."""
-    print(f"Input: {source.info}", *source.info.notes, sep="\n", flush=True)
-    if source.info.partial:
-        logging.getLogger(__name__).warning(
-            "part of the input is cut off, damaged or left out: the result is partial"
-        )
+    progress.announce(source.info, TERMINAL)
+
+
+def print_outcome(results: "Results") -> None:
+    """Give the headline figure, and name the report."""
+    from saliency_ros.evaluation.statistics.object_tables import HEADLINE_BUDGET
+
+    for note in results.summary.notes:
+        print(note)
+    found = results.found[results.found["budget"] == HEADLINE_BUDGET].sort_values("found", ascending=False)
+    if len(found):
+        shares = (f"{r.model}{' (baseline)' * r.baseline} {100 * r.found:.0f} %" for r in found.itertuples())
+        kind = "Synthetic objects" if results.run.record.input.synthetic else "Objects"
+        print(f"{kind} found in {100 * HEADLINE_BUDGET:.0f} % of the pixels: {', '.join(shares)}")
+    print(f"Report: {(results.run.folder / layout.REPORT).resolve()}")
 
 
 @contextmanager

@@ -11,12 +11,15 @@ from saliency_ros.messages.images import MAP_ENCODINGS
 from saliency_ros.models.registry import DEFAULT_MODELS, split_names
 from saliency_ros.models.selection import ModelChoice, choose_models
 from saliency_ros.settings import (
+    BIT_DEPTH,
+    COLOUR_ORDER,
+    MAX_REGIONS,
+    REGION_BUDGET,
+    STAMP_TOLERANCE,
     Setting,
-    bit_depth_setting,
-    colour_order_setting,
+    declared,
     parse_settings,
     setting,
-    stamp_tolerance_setting,
 )
 
 _MARGIN = (0, 0.99)
@@ -45,13 +48,13 @@ class NodeSettings:
         "QoS of the image input; auto follows the camera.",
         choices=["auto", "reliable", "best_effort"],
     )
-    bit_depth: int = bit_depth_setting()
-    colour_order: str = colour_order_setting()
-    stamp_tolerance_ms: float = stamp_tolerance_setting()
+    bit_depth: int = declared(BIT_DEPTH)
+    colour_order: str = declared(COLOUR_ORDER)
+    stamp_tolerance_ms: float = declared(STAMP_TOLERANCE)
     history_frames: int = setting(60, "Frames kept for objects that come late.", limits=(1, 1000))
     history_mb: int = setting(400, "Memory for those frames and their maps.", limits=(1, 100_000))
-    region_budget: float = setting(0.1, "Share of the frame that the regions may cover.", limits=(0.001, 1))
-    max_regions: int = setting(16, "Most regions in a frame.", limits=(1, 1000))
+    region_budget: float = declared(REGION_BUDGET)
+    max_regions: int = declared(MAX_REGIONS)
     ignore_mask: str = setting("", "Path of a picture that is white where nothing is salient.")
     ignore_top: float = setting(0.0, "Share of the height to ignore at the top.", limits=_MARGIN)
     ignore_bottom: float = setting(0.0, "Share of the height to ignore at the bottom.", limits=_MARGIN)

@@ -1,43 +1,89 @@
-"""Models from other packages, held to the rules that ours keep."""
+"""Other people's models and plain functions, held to the rules that ours keep."""
 
+import inspect
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
+from weakref import WeakValueDictionary
 
-import numpy as np
-
-from saliency_ros.arrays import Map, Rgb
+from saliency_ros.arrays import Map, Rgb, checked_map
 from saliency_ros.camera import Camera
-from saliency_ros.errors import ModelError
+from saliency_ros.errors import FrameError, ModelError, SaliencyError, one_line
 from saliency_ros.models.base import Model, checked_rgb
+
+_KEYWORDS = ("stamp_ns", "camera")
+_LOCKS: "WeakValueDictionary[int, Any]" = WeakValueDictionary()  # by a function's id, which may serve twice
 
 
 class Plugin(Model):
-    """Wraps any callable model, so that a wrong map is an error and never a wrong score."""
+    """Wraps any callable, so that a failure or a wrong map is a one-line error and never a wrong score."""
 
     def __init__(self, name: str, model: Any) -> None:
+        if not callable(model) or inspect.isclass(model):
+            raise ModelError(f"{name} must be a function or a callable object, not {model!r:.60}")
         self._name, self._model = name, model
+        both = _accepts(model, None, **dict.fromkeys(_KEYWORDS))
+        self._keywords = [key for key in _KEYWORDS if both or _accepts(model, None, **{key: None})]
+        # What is told the time, or can be reset, may keep state, and so is called in order.
+        may_keep_state = "stamp_ns" in self._keywords or hasattr(model, "reset")
+        with _blaming(name):
+            self._history_frames = int(getattr(model, "history_frames", may_keep_state))
+        self._turn: AbstractContextManager[object] = (
+            nullcontext()
+            if hasattr(model, "history_frames")
+            else _LOCKS.setdefault(id(model), threading.RLock())
+        )
 
     def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:
-        rgb = checked_rgb(rgb)
-        saliency = np.asarray(self._model(rgb, stamp_ns=stamp_ns, camera=camera), np.float32)
+        rgb, known = checked_rgb(rgb), {"stamp_ns": stamp_ns, "camera": camera}
+        with self._turn:  # until the map is copied, since a function may fill one buffer again and again
+            with _blaming(self._name):
+                answer = self._model(rgb, **{key: known[key] for key in self._keywords})
+            try:
+                saliency = checked_map(answer)
+            except FrameError as error:
+                raise ModelError(f"{self._name} gave no map: {error}") from error
         if saliency.shape != rgb.shape[:2]:
             raise ModelError(f"{self._name} gave a map of shape {saliency.shape}, not {rgb.shape[:2]}")
-        if not 0 <= saliency.min() <= saliency.max() <= 1:
-            raise ModelError(
-                f"{self._name} gave values from {saliency.min():g} to {saliency.max():g}, not within [0, 1]"
-            )
-        return np.abs(saliency, order="C")  # a new array, and without -0.0, whose bits do not sort
+        return saliency
 
     @property
     def history_frames(self) -> int:
-        # Unless it says otherwise, it may keep state, and so is called in order.
-        return int(getattr(self._model, "history_frames", 1))
+        return self._history_frames
 
     def reset(self) -> None:
         if hasattr(self._model, "reset"):
-            self._model.reset()
+            with _blaming(self._name):
+                self._model.reset()
 
     def was_fitted_on(self, rgb: Rgb) -> bool:
-        return hasattr(self._model, "was_fitted_on") and bool(self._model.was_fitted_on(rgb))
+        with _blaming(self._name):
+            return hasattr(self._model, "was_fitted_on") and bool(self._model.was_fitted_on(rgb))
 
     def compute(self, rgb: Rgb) -> Map:
         return self(rgb)
+
+
+def load_plugin(name: str, target: Any, settings: Mapping[str, object]) -> Plugin:
+    """Return the model of an entry point: a class, a function that makes a model, or the model itself."""
+    with _blaming(name):
+        return Plugin(name, target(**settings) if inspect.isclass(target) or _accepts(target) else target)
+
+
+def _accepts(function: Any, *arguments: object, **keywords: object) -> bool:
+    try:
+        inspect.signature(function).bind(*arguments, **keywords)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except SaliencyError:
+        raise
+    except Exception as error:
+        raise ModelError(f"{name} raised {one_line(error)}") from error

@@ -8,7 +8,7 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import TYPE_CHECKING, Any
 
-from saliency_ros.errors import ModelError, SettingError
+from saliency_ros.errors import ModelError, SettingError, one_line
 from saliency_ros.models.composition.common import CommonSettings
 from saliency_ros.settings import Setting, parse_values, settings_of
 
@@ -53,7 +53,12 @@ def _entry_points() -> dict[str, EntryPoint]:
 
 
 def model_names() -> list[str]:
-    """Return the names that `create_model` takes."""
+    """Return the names that `create_model` takes, other packages' models included.
+
+    Example:
+        >>> saliency_ros.model_names()[:4]
+        ['itti_koch', 'gbvs', 'sr', 'bms']
+    """
     return list(_entry_points())
 
 
@@ -63,39 +68,67 @@ def split_names(text: str) -> list[str]:
 
 
 def model_class(name: str) -> Any:
-    """Return the class of the named model, which also declares its settings."""
+    """Return the named model's class, which also declares its settings, or a plug-in's function."""
     if name not in _entry_points():
         raise SettingError(f"unknown model {name!r}; valid models: {', '.join(model_names())}")
     try:
         return _entry_points()[name].load()
-    except (ImportError, AttributeError) as error:
-        raise ModelError(f"model {name!r} does not load: {error}") from error
+    except Exception as error:  # whatever another package's module raises
+        raise ModelError(f"model {name!r} does not load: {one_line(error)}") from error
 
 
 def create_model(name: str, **settings: object) -> Model:
-    """Return the named model, to be called as `model(rgb)`.
+    """Return a model, to be called as `model(rgb, stamp_ns=None, camera=None)`.
+
+    Args:
+        name: One of `model_names()`.
+        **settings: The model's settings, as `saliency models` lists them.
+
+    Returns:
+        A callable that takes an RGB uint8 picture, H x W x 3, and returns a new float32 map, H x W, from 0
+        to 1. Its `reset()` clears what a temporal model remembers.
 
     Raises:
-        SettingError: The model or a setting is unknown, or a value is out of range.
+        SaliencyError: The model or a setting is unknown, or a value is out of range.
+
+    Example:
+        >>> rgb = np.full((375, 1242, 3), 90, np.uint8)
+        >>> rgb[150:190, 800:840] = 200, 30, 30
+        >>> saliency = saliency_ros.create_model("gbvs", grid_size=24)(rgb)
+        >>> bool(saliency[170, 820] > 0.5 > saliency[170, 200])
+        True
     """
     return build_model(name, settings, create_model)
 
 
 def model_settings(name: str) -> dict[str, Setting]:
-    """Return the named model's own settings, then the common ones whose names it leaves free."""
-    own = settings_of(model_class(name))
+    """Return all settings of the named model."""
+    return with_common_settings(settings_of(model_class(name)))
+
+
+def with_common_settings(own: dict[str, Setting]) -> dict[str, Setting]:
+    """Return a model's own settings, then the common ones whose names it leaves free."""
     return own | {key: common for key, common in settings_of(CommonSettings).items() if key not in own}
 
 
-def build_model(name: str, settings: Mapping[str, object], create_part: Callable[[str], Model]) -> Model:
-    """Do as `create_model` does, with a say in what the names in a mix mean."""
+def build_model(
+    name: str,
+    settings: Mapping[str, object],
+    create_part: Callable[[str], Model],
+    given: Callable[..., Any] | None = None,
+) -> Model:
+    """Do as `create_model` does. `create_part` makes a mix's parts, and `given` is a model made elsewhere."""
     from saliency_ros.models.composition.compose import compose
-    from saliency_ros.models.plugin import Plugin
+    from saliency_ros.models.plugin import Plugin, load_plugin
 
-    factory = model_class(name)
-    values = parse_values(model_settings(name), settings, prefix=f"{name}.")
+    factory = None if given is not None else model_class(name)
+    values = parse_values(with_common_settings(settings_of(factory)), settings, prefix=f"{name}.")
     own = {key: values.pop(key) for key in settings_of(factory) if key in values}
-    model: Model = factory(**own, create_part=create_part) if name == MIX else factory(**own)
-    return compose(
-        model if name in _BUILT_IN else Plugin(name, model), CommonSettings(**values), create_model
-    )
+    model: Model
+    if factory is None:
+        model = Plugin(name, given)
+    elif name in _BUILT_IN:
+        model = factory(**own, create_part=create_part) if name == MIX else factory(**own)
+    else:
+        model = load_plugin(name, factory, own)
+    return compose(model, CommonSettings(**values), create_model)

@@ -3,21 +3,30 @@
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from saliency_ros.errors import ModelError, SettingError
 from saliency_ros.models.base import Model
 from saliency_ros.models.mix import parse_weights
-from saliency_ros.models.registry import MIX, build_model, model_class, model_names, model_settings
+from saliency_ros.models.registry import MIX, build_model, model_class, model_names, with_common_settings
 from saliency_ros.paths import user_path
 from saliency_ros.settings import Value, parse_values, settings_of
 
 BASE = "base"
 # Names become topics, which take no double underscore.
 _NAME = re.compile(r"(?!.*__)[a-z][a-z0-9_]{0,63}")
+
+
+class GivenModel(NamedTuple):
+    """A callable that stands beside the registered models, for one run. `identity` tells it from others."""
+
+    model: Callable[..., Any]
+    kind: str
+    identity: Mapping[str, Value] | None = None
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,7 @@ class ModelChoice:
     settings: Mapping[str, Value]
     parts: tuple["ModelChoice", ...] = ()
     files_digest: str = ""  # of the weights that the settings name, which may be fitted again under one name
+    given: GivenModel | None = None
 
     def create(self) -> Model:
         """Return the model."""
@@ -40,7 +50,9 @@ class ModelChoice:
             raise ModelError(f"the weights of {self.name} have changed since they were chosen")
         parts = {part.name: part for part in self.parts}
         settings = {key: value for key, value in self.settings.items() if "." not in key}
-        return build_model(self.base, settings, lambda name: parts[name].create())
+        return build_model(
+            self.base, settings, lambda name: parts[name].create(), self.given and self.given.model
+        )
 
     def with_parts(self) -> Iterator["ModelChoice"]:
         """Yield this choice and all that it mixes."""
@@ -62,7 +74,9 @@ class ModelChoice:
         }
 
 
-def choose_models(names: Sequence[str], assignments: Mapping[str, object]) -> list[ModelChoice]:
+def choose_models(
+    names: Sequence[str], assignments: Mapping[str, object], given: Mapping[str, GivenModel] | None = None
+) -> list[ModelChoice]:
     """Check the names and all assignments. `<name>.base` gives a re-tuned model a name of its own."""
     by_model: dict[str, dict[str, object]] = defaultdict(dict)
     for key, value in assignments.items():
@@ -75,41 +89,45 @@ def choose_models(names: Sequence[str], assignments: Mapping[str, object]) -> li
     for name in names:
         if names.count(name) > 1:
             raise SettingError(f"model {name!r} is chosen twice")
-    choices = {name: _choose(name, by_model) for name in [*names, *by_model]}
+    choices = {name: _choose(name, by_model, given or {}) for name in [*names, *by_model]}
     return [choices[name] for name in names]
 
 
 def check_name(name: str) -> None:
     """Refuse a name that cannot be part of a topic."""
-    if not _NAME.fullmatch(name):
+    if not isinstance(name, str) or not _NAME.fullmatch(name):
         raise SettingError(f"model name {name!r} must match [a-z][a-z0-9_]*, be short, and have no '__'")
 
 
 def _choose(
-    name: str, by_model: Mapping[str, Mapping[str, object]], within: Sequence[str] = ()
+    name: str,
+    by_model: Mapping[str, Mapping[str, object]],
+    given: Mapping[str, GivenModel],
+    within: Sequence[str] = (),
 ) -> ModelChoice:
     if name in within:
         raise SettingError(f"a mix cannot contain itself: {' > '.join([*within, name])}")
-    given = by_model.get(name, {})
-    base = str(given.get(BASE, name))
-    known, own = model_settings(base), settings_of(model_class(base))
-    if base != name and name in model_names():
+    assigned = by_model.get(name, {})
+    base = str(assigned.get(BASE, name))
+    own = {} if base in given else settings_of(model_class(base))
+    known = with_common_settings(own)
+    if base != name and name in (*model_names(), *given):
         raise SettingError(f"{name}.{BASE}: {name!r} is a model already; give the re-tuned one another name")
     check_name(name)
     values = parse_values(
-        known, {key: value for key, value in given.items() if key != BASE}, prefix=f"{name}."
+        known, {key: value for key, value in assigned.items() if key != BASE}, prefix=f"{name}."
     )
     settings = {
         key: values.get(key, definition.default)
         for key, definition in known.items()
         if key in own or values.get(key, definition.default) != definition.default
     }
-    part_names = parse_weights(settings["of"], f"{name}.of") if base == MIX else {}
-    parts = tuple(_choose(part, by_model, [*within, name]) for part in part_names)
+    part_names = parse_weights(settings["of"], f"{name}.of") if base == MIX and base not in given else {}
+    parts = tuple(_choose(part, by_model, given, [*within, name]) for part in part_names)
     for part in parts:
         settings |= part.assignments()
     settings |= {key: str(path.resolve()) for key, path in _files(settings).items()}
-    choice = ModelChoice(name, base, settings, parts, _digest_files(settings))
+    choice = ModelChoice(name, base, settings, parts, _digest_files(settings), given.get(base))
     if choice.files_digest:
         choice.create()  # so that damaged weights are refused like any other bad value
     return choice

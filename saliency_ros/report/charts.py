@@ -1,4 +1,4 @@
-"""Charts as SVG. Each is narrow enough to stay legible on a phone."""
+"""Charts. Each is narrow enough to stay legible on a phone."""
 
 import base64
 import io
@@ -33,7 +33,7 @@ def model_label(name: str, is_baseline: bool) -> str:
     return f"{name} (baseline)" if is_baseline else name
 
 
-def found_chart(found: pd.DataFrame, colours: Mapping[str, str]) -> str:
+def found_chart(found: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
     """Objects found against the pixel budget."""
     axes = _new_axes(3.6, left_in=0.6)
     for (baseline, model), curve in found.groupby(["baseline", "model"], sort=False):
@@ -48,10 +48,10 @@ def found_chart(found: pd.DataFrame, colours: Mapping[str, str]) -> str:
     axes.set(xlabel="pixel budget (% of the frame)", ylabel="objects found (%)", xlim=(0, 50), ylim=(0, 100))
     axes.grid(color="#e6e6e6")
     axes.legend(loc="lower right", fontsize=8, ncol=1 + len(colours) // 8, borderaxespad=0.8)
-    return _to_uri(axes)
+    return _figure_of(axes)
 
 
-def box_chart(samples: Mapping[str, pd.Series], label: str, colours: Mapping[str, str]) -> str:
+def box_chart(samples: Mapping[str, pd.Series], label: str, colours: Mapping[str, str]) -> Figure:
     """A box for each name, top to bottom; names without a colour are baselines."""
     axes = _new_axes(0.7 + 0.32 * len(samples), left_in=0.25 + 0.075 * max(map(len, samples)))
     horizontal: Any = {"orientation": "horizontal"} if mpl.__version_info__ >= (3, 10) else {"vert": False}
@@ -72,12 +72,12 @@ def box_chart(samples: Mapping[str, pd.Series], label: str, colours: Mapping[str
     axes.ticklabel_format(axis="x", useOffset=False)
     axes.locator_params(axis="x", nbins=5)
     axes.grid(axis="x", color="#e6e6e6")
-    return _to_uri(axes)
+    return _figure_of(axes)
 
 
 def diagonal_chart(
     points: Mapping[str, tuple[ArrayLike, ArrayLike]], x_label: str, y_label: str, colours: Mapping[str, str]
-) -> str:
+) -> Figure:
     """Named sets of points on two equal scales, with the diagonal."""
     axes = _new_axes(4.2, left_in=0.8)
     for (name, (x, y)), marker in zip(points.items(), itertools.cycle("osD^v"), strict=False):
@@ -98,7 +98,14 @@ def diagonal_chart(
     axes.locator_params(nbins=6)
     if len(points) > 1:
         axes.legend(fontsize=7, ncol=1 + len(points) // 9, loc="best")
-    return _to_uri(axes)
+    return _figure_of(axes)
+
+
+def heat_chart(values: ArrayLike, label: str) -> Figure:
+    """A map over the frame, with its colour bar."""
+    axes = _new_axes(3, left_in=0.5)
+    _figure_of(axes).colorbar(axes.imshow(values, cmap="inferno"), label=label, location="bottom")
+    return _figure_of(axes)
 
 
 def _new_axes(height_in: float, *, left_in: float) -> Axes:
@@ -112,11 +119,14 @@ def _new_axes(height_in: float, *, left_in: float) -> Axes:
     return axes
 
 
-def _to_uri(axes: Axes) -> str:
-    """Return the chart as a data URI."""
+def _figure_of(axes: Axes) -> Figure:
+    assert isinstance(axes.figure, Figure)
+    return axes.figure
+
+
+def svg_uri(figure: Figure) -> str:
+    """Return a chart as a data URI."""
     svg = io.BytesIO()
-    figure = axes.figure
-    assert isinstance(figure, Figure)
     with mpl.rc_context(_STYLE):  # type: ignore[arg-type]
         figure.savefig(
             svg, format="svg", dpi=200, metadata=dict.fromkeys(["Date", "Creator", "Type", "Format"])

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from saliency_ros.errors import OutputError
 from saliency_ros.evaluation.metrics.auc import TARGET_METRICS
-from saliency_ros.evaluation.statistics.significance import effects, object_tables
+from saliency_ros.evaluation.statistics import effects, object_tables
 from saliency_ros.evaluation.statistics.resampling import Resampler
 from saliency_ros.evaluation.store.saved_run import SavedRun
 from saliency_ros.report import charts
@@ -65,7 +66,7 @@ def _scores(results: SavedRun) -> pd.DataFrame:
     return pd.concat([table[columns] for table in tables if len(table)])
 
 
-def _chart(rows: pd.DataFrame, name: str, colours: dict[str, str]) -> str:
+def _chart(rows: pd.DataFrame, name: str, colours: dict[str, str]) -> Figure:
     points = {row.label: ([row.mean_a], [row.mean_b]) for row in rows.itertuples()}
     return charts.diagonal_chart(points, f"A: {name}", f"B: {name}", colours)
 

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from saliency_ros.attention.scores import THRESHOLDS, threshold_name
 from saliency_ros.errors import FrameError, OutputError
-from saliency_ros.evaluation.metrics.position import AnnotationPosition
 from saliency_ros.evaluation.run import illustrations
 from saliency_ros.evaluation.store import layout
 from saliency_ros.evaluation.store.integrity import damaged
@@ -149,7 +148,7 @@ class Gallery:
 
 def position_panel(results: SavedRun, caption: str) -> list[Panel]:
     """The mean annotation position, if the input has targets."""
-    position = AnnotationPosition.load(results.folder)
+    position = results.position
     if position is None or not position.counts.any():
         return []
     most = float(position.counts.max())

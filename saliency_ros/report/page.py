@@ -5,16 +5,13 @@ from functools import partial
 from pathlib import Path
 
 import jinja2
-import pandas as pd
 
-from saliency_ros.attention.scores import THRESHOLDS
-from saliency_ros.evaluation.metrics.maps import PROPORTIONS
 from saliency_ros.evaluation.run.illustrations import choose_pair
-from saliency_ros.evaluation.statistics.summary import Summary, condition_name
+from saliency_ros.evaluation.statistics.summary import Summary
 from saliency_ros.evaluation.store import layout
 from saliency_ros.evaluation.store.saved_run import SavedRun
 from saliency_ros.outputs import write_whole
-from saliency_ros.report import charts, published, score_tables, tables
+from saliency_ros.report import charts, figures, published, score_tables, tables
 from saliency_ros.report.gallery import Gallery, position_panel
 
 _TEMPLATES = jinja2.Environment(
@@ -24,6 +21,7 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.filters["svg_uri"] = charts.svg_uri
 
 
 def render_page(template: str, path: Path, **content: object) -> None:
@@ -33,7 +31,6 @@ def render_page(template: str, path: Path, **content: object) -> None:
 
 def write_report(results: SavedRun, summary: Summary, asked_pair: Sequence[str]) -> None:
     """Write the report of a run."""
-    colours = charts.colours_of(results.models)
     compare = published.is_comparable(results)
     salient = tables.salient_table(results, summary, compare)
     compared = [cell for row in salient.rows for cell in row if cell.aside]
@@ -51,10 +48,10 @@ def write_report(results: SavedRun, summary: Summary, asked_pair: Sequence[str])
         gallery=Gallery(results),
         position=position_panel(results, "All frames"),
         pair=pair,
-        found_chart=partial(charts.found_chart, summary.found, colours),
-        metric_chart=partial(_metric_chart, results, colours),
-        proportion_charts=partial(_proportion_charts, results, colours),
-        pair_chart=partial(_pair_chart, results, pair),
+        found_chart=partial(figures.found_figure, results, summary),
+        metric_chart=partial(figures.metric_figure, results),
+        proportions_chart=partial(figures.proportions_figure, results),
+        pair_chart=partial(figures.pair_figure, results, pair),
         found_table=partial(score_tables.found_table, summary),
         found_by_table=partial(score_tables.found_by_table, summary),
         means_table=partial(score_tables.means_table, summary),
@@ -67,35 +64,3 @@ def write_report(results: SavedRun, summary: Summary, asked_pair: Sequence[str])
         salient_table=salient,
         equal_cells=(sum(cell.text == cell.aside for cell in compared), len(compared)),
     )
-
-
-def _samples(results: SavedRun, metric: str, *, baselines: bool = False) -> dict[str, pd.Series]:
-    table = results.per_frame(metric, baselines=baselines)
-    return {charts.model_label(model, baselines): values for model, values in table.items()}
-
-
-def _metric_chart(
-    results: SavedRun, colours: dict[str, str], metric: str, label: str, baselines: bool = False
-) -> str:
-    extra = _samples(results, metric, baselines=True) if baselines else {}
-    return charts.box_chart(_samples(results, metric) | extra, label, colours)
-
-
-def _pair_chart(results: SavedRun, pair: Sequence[str]) -> str:
-    scores, (a, b) = results.per_frame("cc"), pair
-    return charts.diagonal_chart({a: (scores[a], scores[b])}, f"CC of {a}", f"CC of {b}", {a: "#0072b2"})
-
-
-def _proportion_charts(results: SavedRun, colours: dict[str, str]) -> list[str]:
-    """All thresholds on one scale, and then each on its own."""
-    by_level = {level: _samples(results, name) for level, name in zip(THRESHOLDS, PROPORTIONS, strict=True)}
-    together = {
-        condition_name(model, level): values
-        for level, samples in by_level.items()
-        for model, values in samples.items()
-    }
-    apart = [
-        charts.box_chart(samples, f"share of pixels ≥ {level}", colours)
-        for level, samples in by_level.items()
-    ]
-    return [charts.box_chart(together, "share of salient pixels", colours), *apart]

@@ -1,9 +1,17 @@
 """How to read an input, where its layout does not say. Each setting is a flag of the commands."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from saliency_ros.labels import LABEL_CODINGS
-from saliency_ros.settings import bit_depth_setting, colour_order_setting, setting, stamp_tolerance_setting
+from saliency_ros.settings import (
+    BIT_DEPTH,
+    COLOUR_ORDER,
+    STAMP_TOLERANCE,
+    declared,
+    parse_settings,
+    setting,
+)
 
 AUTO = "auto"
 NONE = "none"
@@ -27,9 +35,17 @@ class InputOptions:
     label_encoding: str = setting(
         AUTO, "How a bag's label images code objects.", choices=[AUTO, *LABEL_CODINGS]
     )
-    stamp_tolerance_ms: float = stamp_tolerance_setting()
+    stamp_tolerance_ms: float = declared(STAMP_TOLERANCE)
     fps: float = setting(
         0.0, "Frame rate of a folder's pictures, if they are a video; 0 for stills.", limits=(0, 1000)
     )
-    bit_depth: int = bit_depth_setting()
-    colour_order: str = colour_order_setting()
+    bit_depth: int = declared(BIT_DEPTH)
+    colour_order: str = declared(COLOUR_ORDER)
+
+
+def input_options(given: Mapping[str, object]) -> InputOptions:
+    """Check a user's settings of an input. None stands for the default, and `classes` may be a list."""
+    values = {name: value for name, value in given.items() if value is not None}
+    if isinstance(classes := values.get("classes"), list | tuple | set):
+        values["classes"] = ",".join(sorted(map(str, classes)))
+    return InputOptions(**parse_settings(InputOptions, values))

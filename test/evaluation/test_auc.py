@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from saliency_ros.evaluation.metrics.position import AnnotationPosition
-from saliency_ros.evaluation.metrics.auc import TargetMetrics
 from support.commands import rows, saliency
 from support.inputs import noise, smooth_map, write_picture
 
 from saliency_ros import create_model
+from saliency_ros.evaluation.metrics.auc import TargetMetrics
+from saliency_ros.evaluation.metrics.position import AnnotationPosition
 
 roc_auc_score = pytest.importorskip("sklearn.metrics", reason="needs the test extra").roc_auc_score
 

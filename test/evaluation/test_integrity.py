@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from saliency_ros.cli.reporting import report_on
+from saliency_ros import load_results
 from saliency_ros.errors import OutputError
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -25,7 +25,7 @@ def results(request, tmp_path):
 def assert_refused(results, name):
     before = sorted(results.iterdir())
     with pytest.raises(OutputError, match=f"/{name} "):
-        report_on(results, [])
+        load_results(results).write_report()
     assert sorted(results.iterdir()) == before
 
 
@@ -65,5 +65,5 @@ def test_a_record_that_lacks_a_setting_is_refused(results):
 def test_other_line_ends_are_no_damage(results):
     for name in ROWS:
         (results / name).write_bytes((results / name).read_bytes().replace(b"\r\n", b"\n"))
-    report_on(results, [])
+    load_results(results).write_report()
     assert (results / "report.html").exists()

@@ -2,12 +2,12 @@ import cv2
 import numpy as np
 import pandas as pd
 import pytest
-from saliency_ros.evaluation.store.csv_text import encode_rows
-from saliency_ros.evaluation.store.saved_run import read_table
 from scipy import special, stats
 from support.inputs import smooth_map
 
 from saliency_ros.evaluation.metrics.maps import MAP_METRICS, mean_absolute_error, measure_map
+from saliency_ros.evaluation.store.csv_text import encode_rows
+from saliency_ros.evaluation.store.saved_run import read_table
 
 scikit_posthocs = pytest.importorskip("scikit_posthocs", reason="needs the test extra")
 

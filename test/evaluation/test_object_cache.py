@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from saliency_ros.evaluation.run.object_cache import ObjectCache
 from support.inputs import write_kitti
 
 from saliency_ros.evaluation.run import object_cache
+from saliency_ros.evaluation.run.object_cache import ObjectCache
 from saliency_ros.sources.options import InputOptions
 from saliency_ros.sources.recognise import open_source
 

@@ -3,8 +3,9 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
-from saliency_ros.evaluation.statistics.resampling import Resampler
 from scipy import signal
+
+from saliency_ros.evaluation.statistics.resampling import Resampler
 
 
 def resampler(values, consecutive, sequences="only"):

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from saliency_ros.evaluation.run.saved_maps import DENSITIES, LOG_DENSITIES, PLAIN, SavedMaps
 from support.inputs import smooth_map
 
 from saliency_ros.errors import FrameError
+from saliency_ros.evaluation.run.saved_maps import DENSITIES, LOG_DENSITIES, PLAIN, SavedMaps
 from saliency_ros.sources.base import Entry, SourceInfo
 
 SHAPE = (60, 90)

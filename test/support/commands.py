@@ -1,19 +1,44 @@
+import io
+import logging
 import subprocess
 import sys
 import time
+from contextlib import redirect_stderr, redirect_stdout
 
 import pandas as pd
+import pytest
+
+from saliency_ros.cli.main import run_command
 
 SALIENCY = [sys.executable, "-m", "saliency_ros"]
 
 
-def saliency(*arguments, status=0, **options):
-    """Run the command as a user does."""
-    command = [*SALIENCY, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=600, check=False, **options)
+def saliency(*arguments, status=0, cwd=None, spawn=False, **options):
+    """Run the command: in this process, which spares its imports, unless it needs one of its own."""
+    words = list(map(str, arguments))
+    if spawn or options or words[:1] == ["replay"]:
+        done = subprocess.run(
+            [*SALIENCY, *words], capture_output=True, text=True, timeout=600, check=False, cwd=cwd, **options
+        )
+    else:
+        done = _run_here(words, cwd)
     assert done.returncode == status, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
     return done
+
+
+def _run_here(words, cwd):
+    stdout, stderr = io.StringIO(), io.StringIO()
+    handler = logging.StreamHandler(stderr)
+    handler.setFormatter(logging.Formatter("warning: %(message)s"))
+    with pytest.MonkeyPatch.context() as patch, redirect_stdout(stdout), redirect_stderr(stderr):
+        patch.chdir(cwd or ".")
+        patch.setattr(logging.root, "handlers", [handler])
+        try:
+            status = run_command(words)
+        except SystemExit as ending:  # after --help
+            status = ending.code
+    return subprocess.CompletedProcess(words, status, stdout.getvalue(), stderr.getvalue())
 
 
 def refusal(*arguments, status=1, **options):

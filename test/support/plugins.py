@@ -2,9 +2,12 @@
 
 import os
 import time
+from functools import cache
 from pathlib import Path
 
-NAMES = ("Redness", "Slow", "Change", "Failing", "OutOfRange")
+from saliency_ros.models import registry
+
+NAMES = ("Redness", "Slow", "Change", "Failing", "OutOfRange", "greenness", "Unmakeable")
 
 
 class Redness:
@@ -39,6 +42,15 @@ class OutOfRange:
         return rgb[..., 0] + 2.0
 
 
+def greenness(rgb):
+    return rgb[..., 1] / 255
+
+
+class Unmakeable:
+    def __init__(self):
+        raise OSError("no weights\nanywhere")
+
+
 def install(site, monkeypatch, module=__name__, names=NAMES):
     info = site / "test_models-1.dist-info"
     info.mkdir(parents=True)
@@ -46,3 +58,5 @@ def install(site, monkeypatch, module=__name__, names=NAMES):
     entries = [f"{name.lower()} = {module}:{name}" for name in names]
     (info / "entry_points.txt").write_text("\n".join(["[saliency_ros.models]", *entries]))
     monkeypatch.setenv("PYTHONPATH", f"{site}{os.pathsep}{Path(__file__).parents[1]}", prepend=os.pathsep)
+    monkeypatch.syspath_prepend(site)
+    monkeypatch.setattr(registry, "_entry_points", cache(registry._entry_points.__wrapped__))

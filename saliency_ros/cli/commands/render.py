@@ -4,17 +4,20 @@ import itertools
 import logging
 from argparse import Namespace
 
+from saliency_ros.cli.arguments import input_flags, model_arguments
 from saliency_ros.cli.progress import announce, progress_bar
-from saliency_ros.cli.study import plan_study
 from saliency_ros.errors import OutputError, SettingError
 from saliency_ros.evaluation.render import CODECS, Renderer
+from saliency_ros.evaluation.run.planning import plan_study
 from saliency_ros.outputs import protect_inputs
 from saliency_ros.sources.formats.video import SUFFIXES
 
 
 def run(arguments: Namespace) -> None:
     """Write a video, or a folder of pictures for each model."""
-    study, source = plan_study(arguments)
+    study, source = plan_study(
+        "render", arguments.input, options=input_flags(arguments), **model_arguments(arguments)
+    )
     out, is_video = arguments.out.resolve(), arguments.out.suffix.lower() in CODECS
     if not is_video and out.suffix.lower() in (*SUFFIXES, ".gif"):
         raise SettingError(f"a video must end in one of {', '.join(CODECS)}")

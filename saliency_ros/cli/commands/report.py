@@ -2,8 +2,9 @@
 
 from argparse import Namespace
 
+from saliency_ros.api.results import load_results
 from saliency_ros.cli.arguments import new_path
-from saliency_ros.cli.reporting import complete_results, report_on
+from saliency_ros.cli.progress import print_outcome
 from saliency_ros.errors import OutputError, SettingError
 from saliency_ros.evaluation.store import layout
 from saliency_ros.outputs import protect_inputs
@@ -17,9 +18,11 @@ def run(arguments: Namespace) -> None:
             raise SettingError(
                 "--out is for the comparison of two runs; one run's report stays in its folder"
             )
-        report_on(arguments.folder, arguments.pair)
+        results = load_results(arguments.folder)
+        results.write_report(arguments.pair)
+        print_outcome(results)
         return
-    first, second = map(complete_results, (arguments.folder, arguments.other))
+    first, second = (load_results(folder).run for folder in (arguments.folder, arguments.other))
     page = arguments.out or new_path("_comparison.html")
     read = (name for name in layout.OWN_FILES if name != layout.REPORT)
     runs = [first.folder, second.folder]

@@ -1,10 +1,8 @@
 """The mean annotation position: where in the frame a data set has its targets."""
 
 import io
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import cv2
@@ -12,18 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saliency_ros.arrays import Floats, Mask, Shape
-from saliency_ros.attention.objects import Objects, locate_objects
-from saliency_ros.errors import FrameError, OutputError
 from saliency_ros.evaluation.metrics.census import LabelCensus
-from saliency_ros.evaluation.store import layout
-from saliency_ros.outputs import write_whole
-from saliency_ros.parallel import ordered_map
-from saliency_ros.sources.base import Entry, Source
 
-_MAX_SIDE_PX = 1280
 _FRAME_WEIGHT = 1 << 42  # shared out in whole numbers, whose sum does not depend on its order
 
-_Cells = NDArray[np.intp]
+Cells = NDArray[np.intp]
 
 
 @dataclass
@@ -43,11 +34,11 @@ class AnnotationPosition:
         """Return the counts of no frame."""
         return cls(np.zeros(grid, np.uint32), np.zeros(grid, np.int64))
 
-    def cells_of(self, targets: Mask) -> _Cells:
+    def cells_of(self, targets: Mask) -> Cells:
         """Return the flat indices of a frame's targets on the grid."""
         return np.flatnonzero(_resized(targets.view(np.uint8), self.counts.shape).view(np.bool_))
 
-    def add_frame(self, cells: _Cells) -> None:
+    def add_frame(self, cells: Cells) -> None:
         """Count a frame whose targets cover these cells."""
         self.counts.reshape(-1)[cells] += 1
         self.weights.reshape(-1)[cells] += _weight_of_each(cells)
@@ -87,64 +78,8 @@ class AnnotationPosition:
             counts = arrays["counts"]
             return cls(counts, arrays.get("weights", counts).astype(np.int64), int(arrays["frames"]))
 
-    def save(self, folder: Path) -> None:
-        """Write it into a folder of results."""
-        write_whole(folder / layout.POSITION, self.to_bytes())
 
-    @classmethod
-    def load(cls, folder: Path) -> "AnnotationPosition | None":
-        """Read it from a folder of results; that of an unlabelled input has none."""
-        path = folder / layout.POSITION
-        try:
-            return cls.from_bytes(path.read_bytes()) if path.exists() else None
-        except Exception as error:  # NumPy passes on the errors of zipfile, zlib and its own parser
-            raise OutputError(f"{path} is damaged: {error}") from error
-
-
-def choose_grid(source: Source) -> Shape | None:
-    """Return the size of the first labelled frame, reduced if it is large, or None if there is none."""
-    for entry in source.entries() if source.info.labelled else ():
-        try:
-            labels, (height, width) = entry.load_labels()
-        except FrameError:
-            continue
-        if labels is not None:
-            scale = min(_MAX_SIDE_PX / max(height, width), 1)
-            return max(round(height * scale), 1), max(round(width * scale), 1)
-    return None
-
-
-def count_targets(
-    source: Source,
-    indices: range,
-    grid: Shape,
-    *,
-    jobs: int,
-    on_frame: Callable[[int, Objects | None], object],
-) -> AnnotationPosition:
-    """Take a pass over the labels alone."""
-
-    total = AnnotationPosition.empty(grid)
-
-    def locate(entry: Entry) -> tuple[Objects, _Cells] | tuple[None, None]:
-        try:
-            labels, shape = entry.load_labels()
-            objects = None if labels is None else locate_objects(labels, shape)
-        except FrameError:  # which the pass over the pictures reports
-            return None, None
-        return (None, None) if objects is None else (objects, total.cells_of(objects.paint() > 0))
-
-    for index, (objects, cells) in zip(
-        indices, ordered_map(locate, source.select(indices), jobs), strict=True
-    ):
-        if objects is not None and cells is not None:
-            total.add_frame(cells)
-            total.census += LabelCensus.of(objects)
-        on_frame(index, objects)
-    return total
-
-
-def _weight_of_each(cells: _Cells) -> int:
+def _weight_of_each(cells: Cells) -> int:
     return _FRAME_WEIGHT // max(len(cells), 1)
 
 

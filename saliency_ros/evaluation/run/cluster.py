@@ -13,9 +13,10 @@ from saliency_ros import __version__
 from saliency_ros.arrays import Shape
 from saliency_ros.errors import InputError, SettingError
 from saliency_ros.evaluation.metrics.position import AnnotationPosition
-from saliency_ros.evaluation.run.rows import Outcome
 from saliency_ros.evaluation.run.scorer import LocalScorer
-from saliency_ros.evaluation.run.study import LocalWorkers, Study
+from saliency_ros.evaluation.run.study import Study
+from saliency_ros.evaluation.run.workers import LocalWorkers
+from saliency_ros.evaluation.store.writer import Outcome
 from saliency_ros.sources.base import Source
 from saliency_ros.sources.options import InputOptions
 from saliency_ros.sources.recognise import DEMO, open_source
@@ -55,18 +56,18 @@ class _Job:
     source: Source | None
     version: str = __version__
 
-    def threads(self, scorer: LocalScorer) -> LocalWorkers:
+    def workers(self, scorer: LocalScorer) -> LocalWorkers:
         if self.version != __version__:
             raise InputError(f"a worker has saliency_ros {__version__}, and the run has {self.version}")
         source = self.source or _reopen(self.path, self.study.options, self.fingerprint)
         return LocalWorkers(self.study, source, scorer, jobs=1)
 
     def count(self, indices: range, grid: Shape) -> AnnotationPosition:
-        return self.threads(LocalScorer({})).count(indices, grid, int)
+        return self.workers(LocalScorer({})).count(indices, grid, int)
 
     def measure(self, indices: range, position: bytes | None) -> list[Outcome]:
         unpacked = AnnotationPosition.from_bytes(position) if position else None
-        return list(self.threads(self.study.local_scorer()).measure(indices, unpacked))
+        return list(self.workers(self.study.local_scorer()).measure(indices, unpacked))
 
 
 @lru_cache(maxsize=2)

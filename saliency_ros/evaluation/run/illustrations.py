@@ -1,5 +1,6 @@
 """Chooses the few frames that the report shows and saves them, so that it needs no input later."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from saliency_ros.errors import InputError
-from saliency_ros.evaluation.run.study import LocalWorkers
 from saliency_ros.evaluation.run.sweep import ScoredFrame, Skipped, sweep
+from saliency_ros.evaluation.run.workers import LocalWorkers
 from saliency_ros.evaluation.store import layout
 from saliency_ros.evaluation.store.csv_text import encode_rows
 from saliency_ros.evaluation.store.saved_run import SavedRun
@@ -53,33 +54,46 @@ def winning_frames(results: SavedRun, winner: str, loser: str) -> list[int]:
     return list(lead[lead > 0].nlargest(_WINNING_FRAMES).index)
 
 
-def save_illustrations(results: SavedRun, here: LocalWorkers, pair: Sequence[str]) -> None:
-    """Read the chosen frames again, and save their pictures and the list of what each illustrates."""
-    chosen = pd.DataFrame(_choose(results, pair), columns=["role", "rank", "model", "index"])
-    models = chosen.groupby("index")["model"].unique().to_dict()
-    (results.folder / layout.PICTURES).mkdir(exist_ok=True)
+def save_illustrations(folder: Path, local: LocalWorkers, *, earlier: Path | None = None) -> None:
+    """Read the chosen frames again, and save their pictures and the list of what each illustrates.
+
+    Maps that the run in the folder `earlier` has saved are copied, not computed.
+    """
+    results = SavedRun(folder)
+    chosen = pd.DataFrame(_choose(results, local.study.pair), columns=["role", "rank", "model", "index"])
+    (folder / layout.PICTURES).mkdir(exist_ok=True)
+    models: dict[int, list[str]] = {index: [] for index in sorted(chosen["index"])}
+    for index, model in chosen[["index", "model"]].drop_duplicates().itertuples(index=False):
+        if earlier and map_path(earlier, index, model).exists():
+            shutil.copyfile(map_path(earlier, index, model), map_path(folder, index, model))
+        else:
+            models[index].append(model)
 
     def save(scored: ScoredFrame) -> None:
         picture = cv2.cvtColor(_reduce(scored.frame.rgb, cv2.INTER_LINEAR), cv2.COLOR_RGB2BGR)
-        write_picture(picture_path(results.folder, scored.index), picture)
+        write_picture(picture_path(folder, scored.index), picture)
         if scored.objects:
             write_picture(
-                objects_path(results.folder, scored.index), _reduce(scored.objects.paint(), cv2.INTER_NEAREST)
+                objects_path(folder, scored.index), _reduce(scored.objects.paint(), cv2.INTER_NEAREST)
             )
         for model in models[scored.index]:
             levels = np.minimum(_reduce(scored.answers[model].saliency, cv2.INTER_LINEAR) * 256, 255)
-            write_picture(map_path(results.folder, scored.index, model), levels.astype(np.uint8))
-
-    def needs(index: int) -> Sequence[str]:
-        return list(models.get(index, ()))
+            write_picture(map_path(folder, scored.index, model), levels.astype(np.uint8))
 
     for result in sweep(
-        here.source, list(models), here.scorer, save, jobs=here.jobs, needs=needs, object_cache=here.located
+        local.source,
+        list(models),
+        local.scorer,
+        save,
+        jobs=local.jobs,
+        names=[name for name in results.models if any(name in own for own in models.values())],
+        needs=lambda index: models.get(index, ()),
+        object_cache=local.object_cache,
     ):
         if isinstance(result, Skipped):
             raise InputError(f"frame {result.entry.name} can no longer be read: {result.reason}")
     listing = encode_rows([chosen.columns, *chosen.itertuples(index=False)])
-    write_whole(results.folder / layout.PICTURE_LIST, listing)
+    write_whole(folder / layout.PICTURE_LIST, listing)
 
 
 def _choose(results: SavedRun, asked: Sequence[str]) -> Iterator[tuple[str, int, str, int]]:

@@ -2,49 +2,18 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 
 from saliency_ros.arrays import Map, Rgb
-from saliency_ros.attention.scores import score_names
 from saliency_ros.evaluation.metrics.auc import TARGET_METRICS, TargetMetrics
 from saliency_ros.evaluation.metrics.baselines import baseline_maps, baseline_metrics
-from saliency_ros.evaluation.metrics.maps import MAP_METRICS, flicker, mean_absolute_error, measure_map
+from saliency_ros.evaluation.metrics.maps import flicker, mean_absolute_error, measure_map
 from saliency_ros.evaluation.metrics.position import AnnotationPosition
 from saliency_ros.evaluation.metrics.protocols import StudyProtocol
 from saliency_ros.evaluation.run.scorer import Scored
 from saliency_ros.evaluation.run.sweep import ScoredFrame
 from saliency_ros.evaluation.store import layout
 from saliency_ros.evaluation.store.csv_text import encode_rows
-
-_KEY = ("index", "sequence", "frame", "stamp_ns", "model")
-_FRAME_COLUMNS = (*_KEY, "objects", *MAP_METRICS, "mae", *TARGET_METRICS)
-_OBJECT_COLUMNS = (
-    *_KEY,
-    "object_id",
-    "class",
-    "pixels",
-    "distance_m",
-    "occlusion",
-    "counted",
-    *score_names(),
-)
-
-HEADERS = {
-    layout.FRAMES: (*_FRAME_COLUMNS, "cc_centred", "sauc_centred", "flicker", "in_sample"),
-    layout.OBJECTS: _OBJECT_COLUMNS,
-    layout.BASELINE_FRAMES: _FRAME_COLUMNS,
-    layout.BASELINE_OBJECTS: _OBJECT_COLUMNS,
-}
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What became of one frame: lines for each file of `HEADERS`, or the reason why it was skipped."""
-
-    sequence: str
-    name: str
-    lines: dict[str, bytes] = field(default_factory=dict)
-    skipped: str | None = None
+from saliency_ros.evaluation.store.writer import Outcome
 
 
 def measure_frame(
@@ -112,7 +81,11 @@ class _Measurer:
             ]
 
     def against_targets(self, saliency: Map) -> list[float]:
-        return self._target_metrics.measure(saliency) if self._target_metrics else [math.nan] * len(TARGET_METRICS)
+        return (
+            self._target_metrics.measure(saliency)
+            if self._target_metrics
+            else [math.nan] * len(TARGET_METRICS)
+        )
 
     def frame_row(self, model: str, saliency: Map, metrics: Sequence[float]) -> list[object]:
         count = len(self._objects) if self._target_metrics else None

@@ -1,7 +1,9 @@
 """Maps that another program made, as files named after their frames."""
 
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +12,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from saliency_ros.arrays import Map, Shape, check_frame_size
+from saliency_ros.arrays import Map, Rgb, Shape, check_frame_size, checked_map
 from saliency_ros.errors import FrameError, InputError, naming
 from saliency_ros.pictures import PICTURE_SUFFIXES, decode_picture
 from saliency_ros.sources.base import Entry, SourceInfo, fingerprint_files
@@ -22,6 +24,18 @@ _FAINT = 0.01  # a density that was resized no longer sums to 1, but stays far b
 _MAX_LOG_SUM = 3  # likewise for a log-density, which may have 20 times the pixels or a twentieth
 
 PLAIN, DENSITIES, LOG_DENSITIES = "values from 0 to 1", "densities", "log-densities"
+
+_current_entry: ContextVar[Entry] = ContextVar("entry")
+
+
+@contextmanager
+def reading(entry: Entry) -> Iterator[None]:
+    """Tell saved maps which frame the models are shown, since priors and mixes pass on only its picture."""
+    token = _current_entry.set(entry)
+    try:
+        yield
+    finally:
+        _current_entry.reset(token)
 
 
 def frame_file(folder: Path, entry: Entry, *, by_sequence: bool) -> Path:
@@ -39,6 +53,7 @@ class SavedMaps:
     needs_sequence: bool
     fingerprint: str
     kind: str
+    history_frames = 0
 
     @classmethod
     def open(cls, name: str, folder: Path, info: SourceInfo) -> "SavedMaps":
@@ -47,6 +62,15 @@ class SavedMaps:
         if not files:
             raise InputError(f"--maps {name}: {folder} is not a folder with pictures or .npy files")
         return cls(name, folder.resolve(), info.names_repeat, fingerprint_files(files), _usual_kind(files))
+
+    def __call__(self, rgb: Rgb) -> Map:
+        """Serve as a model, within `reading`."""
+        return self.read(_current_entry.get(), rgb.shape[:2])
+
+    @property
+    def identity(self) -> dict[str, str]:
+        """What tells these maps from others in run.json."""
+        return {"folder": str(self.folder), "files": self.fingerprint, "values": self.kind}
 
     def files(self) -> list[Path]:
         """Return the files that may be read."""
@@ -130,9 +154,4 @@ def _to_unit_range(samples: NDArray[Any], kind: str) -> Map:
         samples = np.exp(samples - samples.max(), dtype=np.float32)
     elif kind == DENSITIES and 0 < samples.max() < np.inf:
         full_scale = samples.max()
-    saliency: Map = np.asarray(samples, np.float32) / np.float32(full_scale)
-    if not 0 <= saliency.min() <= saliency.max() <= 1:
-        raise FrameError(
-            f"its values run from {saliency.min():g} to {saliency.max():g}; scale them to [0, 1]"
-        )
-    return np.abs(saliency, order="C")
+    return checked_map(np.asarray(samples, np.float32) / np.float32(full_scale))

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from saliency_ros.arrays import Map, Rgb
 from saliency_ros.attention.objects import Objects
 from saliency_ros.attention.scores import Scores, score_objects
-from saliency_ros.evaluation.run.saved_maps import SavedMaps
+from saliency_ros.evaluation.run.saved_maps import reading
 from saliency_ros.frame import Frame
 from saliency_ros.imaging.sharing import SharedWork
 from saliency_ros.models.base import Model
@@ -43,29 +43,28 @@ class Scorer(Protocol):
 
 
 class LocalScorer:
-    """Runs models, and reads saved maps, in the calling thread."""
+    """Runs models in the calling thread."""
 
-    def __init__(self, models: Mapping[str, Model], saved: Sequence[SavedMaps] = ()) -> None:
-        self._models, self._saved = models, {maps.name: maps for maps in saved}
+    def __init__(self, models: Mapping[str, Model]) -> None:
+        self._models = models
         self.history_frames: Mapping[str, int] = {
-            **{name: model.history_frames for name, model in models.items()},
-            **dict.fromkeys(self._saved, 0),
+            name: model.history_frames for name, model in models.items()
         }
 
     def score(
         self, entry: Entry, frame: Frame, objects: Objects | None, names: Sequence[str]
     ) -> dict[str, Scored]:
-        with SharedWork().on(frame.rgb):
-            return {name: Scored.of(self._map(name, entry, frame), objects) for name in names}
+        with SharedWork().on(frame.rgb), reading(entry):
+            return {
+                name: Scored.of(
+                    self._models[name](frame.rgb, stamp_ns=frame.stamp_ns, camera=frame.camera), objects
+                )
+                for name in names
+            }
 
     def reset(self) -> None:
         for model in self._models.values():
             model.reset()
 
     def was_fitted_on(self, name: str, rgb: Rgb) -> bool:
-        return name in self._models and self._models[name].was_fitted_on(rgb)
-
-    def _map(self, name: str, entry: Entry, frame: Frame) -> Map:
-        if name in self._saved:
-            return self._saved[name].read(entry, frame.rgb.shape[:2])
-        return self._models[name](frame.rgb, stamp_ns=frame.stamp_ns, camera=frame.camera)
+        return self._models[name].was_fitted_on(rgb)

@@ -1,39 +1,45 @@
-"""All that decides a run's rows, and the two passes over any share of its frames."""
+"""All that decides a run's rows."""
 
 import dataclasses
-from collections.abc import Callable, Generator, Sequence
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Protocol
 
-from saliency_ros.arrays import Shape
-from saliency_ros.attention.objects import Objects
-from saliency_ros.evaluation.metrics.position import AnnotationPosition, count_targets
+from saliency_ros.errors import FrameError, SettingError
 from saliency_ros.evaluation.metrics.protocols import StudyProtocol
-from saliency_ros.evaluation.run.object_cache import ObjectCache
-from saliency_ros.evaluation.run.rows import Outcome, measure_frame
 from saliency_ros.evaluation.run.saved_maps import SavedMaps
-from saliency_ros.evaluation.run.scorer import LocalScorer, Scorer
-from saliency_ros.evaluation.run.sweep import ScoredFrame, Skipped, sweep
+from saliency_ros.evaluation.run.scorer import LocalScorer
 from saliency_ros.evaluation.store.run_record import RunRecord
-from saliency_ros.models.selection import ModelChoice
+from saliency_ros.models.plugin import Plugin
+from saliency_ros.models.selection import GivenModel, ModelChoice
 from saliency_ros.sources.base import Source
 from saliency_ros.sources.options import InputOptions
+
+_SAMPLED_FRAMES = 3
 
 
 @dataclasses.dataclass(frozen=True)
 class Study:
-    """The settings of a run."""
+    """The settings of a run. `stored` names the models whose rows an earlier run has made."""
 
     command: str
     options: InputOptions
     models: Sequence[ModelChoice]
     saved: Sequence[SavedMaps]
     protocol: StudyProtocol
+    pair: Sequence[str] = ()
+    stored: Sequence[str] = ()
 
     @property
     def names(self) -> list[str]:
-        """The models and the saved maps, in the order of their rows."""
-        return [*(choice.name for choice in self.models), *(maps.name for maps in self.saved)]
+        """The models, in the order of their rows."""
+        return [choice.name for choice in self.models]
+
+    @property
+    def measured(self) -> list[str]:
+        """The models that this run computes."""
+        return [name for name in self.names if name not in self.stored]
 
     def inputs(self, source: Source) -> list[Path]:
         """Return all files that a run reads."""
@@ -42,67 +48,42 @@ class Study:
 
     def local_scorer(self) -> LocalScorer:
         """Return a scorer with fresh models."""
-        return LocalScorer({choice.name: choice.create() for choice in self.models}, self.saved)
+        return LocalScorer({choice.name: choice.create() for choice in self.models})
 
-    def record(self, source: Source) -> RunRecord:
+    def record(self, source: Source, *, is_kept: bool = True) -> RunRecord:
         """Return the run.json of this study before it has begun."""
-        models = {choice.name: {"base": choice.base, "settings": choice.settings} for choice in self.models}
-        for maps in self.saved:
-            models[maps.name] = {
-                "base": "saved maps",
-                "settings": {"folder": str(maps.folder), "files": maps.fingerprint, "values": maps.kind},
-            }
-        options = dataclasses.asdict(self.options)
         settings: dict[str, object] = {
             "command": self.command,
             "protocol": self.protocol.name,
-            "input": options,
-            "models": models,
-        }
-        settings["weights"] = {
-            choice.name: choice.files_digest for choice in self.models if choice.files_digest
+            "input": dataclasses.asdict(self.options),
+            "models": {choice.name: _describe(choice, source if is_kept else None) for choice in self.models},
+            "weights": {choice.name: choice.files_digest for choice in self.models if choice.files_digest},
         }
         return RunRecord(settings, source.info)
 
 
-class Workers(Protocol):
-    """Whoever does the passes: this machine, or many."""
-
-    def count(self, indices: range, grid: Shape, on_frames: Callable[[int], object]) -> AnnotationPosition:
-        """Take the pass over the labels."""
-
-    def measure(self, indices: range, position: AnnotationPosition | None) -> Generator[Outcome, None, None]:
-        """Take the pass over the pictures, and yield the frames in order."""
+def check_pair(pair: Sequence[str], models: Sequence[str]) -> None:
+    """Refuse a `pair` that is not two of the run's models."""
+    if pair and (len(pair) != 2 or len(set(pair) & set(models)) != 2):
+        raise SettingError(f"--pair must name two of {', '.join(models)}")
 
 
-@dataclasses.dataclass(frozen=True)
-class LocalWorkers:
-    """Workers in this process."""
+def _describe(choice: ModelChoice, source: Source | None) -> dict[str, object]:
+    settings = dict(choice.settings)
+    for part in choice.with_parts():
+        if part.given and source:
+            identity = part.given.identity or {"maps": _digest_maps(part.name, part.given, source)}
+            prefix = f"{part.name}." * (part is not choice)
+            settings |= {prefix + key: value for key, value in identity.items()}
+    return {"base": choice.given.kind if choice.given else choice.base, "settings": settings}
 
-    study: Study
-    source: Source
-    scorer: Scorer
-    jobs: int
-    object_cache: ObjectCache = dataclasses.field(default_factory=ObjectCache)
 
-    def count(self, indices: range, grid: Shape, on_frames: Callable[[int], object]) -> AnnotationPosition:
-        def on_frame(index: int, objects: Objects | None) -> None:
-            if objects is not None:
-                self.object_cache.keep(index, objects)
-            on_frames(1)
-
-        return count_targets(self.source, indices, grid, jobs=self.jobs, on_frame=on_frame)
-
-    def measure(self, indices: range, position: AnnotationPosition | None) -> Generator[Outcome, None, None]:
-        def measure(scored: ScoredFrame) -> Outcome:
-            return measure_frame(
-                scored, self.study.names, self.scorer.was_fitted_on, self.study.protocol, position
-            )
-
-        for result in sweep(
-            self.source, indices, self.scorer, measure, jobs=self.jobs, object_cache=self.object_cache
-        ):
-            if isinstance(result, Skipped):
-                yield Outcome(result.entry.sequence, result.entry.name, skipped=result.reason)
-            else:
-                yield result
+def _digest_maps(name: str, given: GivenModel, source: Source) -> str:
+    """Nothing else tells whether a user's function is still the one whose rows are stored."""
+    model, digest, count = Plugin(name, given.model), 0, source.info.frame_count
+    for entry in source.select(range(0, count, -(-count // _SAMPLED_FRAMES))):
+        with suppress(FrameError):
+            frame = entry.load()
+            model.reset()
+            digest = zlib.crc32(model(frame.rgb, stamp_ns=frame.stamp_ns, camera=frame.camera).data, digest)
+    return f"{digest:08x}"

@@ -56,24 +56,29 @@ def sweep(
     consume: Callable[[ScoredFrame], _Result],
     *,
     jobs: int,
+    names: Sequence[str] | None = None,
     needs: Callable[[int], Iterable[str]] | None = None,
     object_cache: ObjectCache | None = None,
 ) -> Iterator[_Result | Skipped]:
     """Yield what `consume` makes of each of the ascending frames.
 
-    `needs` names the models wanted of a frame, if not all; `ScoredFrame.previous` is then incomplete.
+    `names` are the models to run, if not all. `needs` names those wanted of a frame, if not all of them;
+    `ScoredFrame.previous` is then incomplete.
     """
     object_cache = object_cache or ObjectCache()
-    in_order = [name for name, frames in scorer.history_frames.items() if frames]
-    lead_in = (max(scorer.history_frames.values()) + (needs is None)) * source.info.consecutive
+    history = {
+        name: scorer.history_frames[name] for name in (scorer.history_frames if names is None else names)
+    }
+    in_order = [name for name, frames in history.items() if frames]
+    lead_in = (max(history.values(), default=0) + (needs is None)) * source.info.consecutive
     wanted = indices if isinstance(indices, range) else set(indices)
 
     def work(step: _Step) -> tuple[int, _Result | Skipped | None]:
         answers: dict[str, Scored] = {}
         try:
             frame, objects = object_cache.load(step.index, step.entry)
-            names = scorer.history_frames if needs is None else needs(step.index)
-            own = scorer.score(step.entry, frame, objects, [name for name in names if name not in in_order])
+            needed = history if needs is None else needs(step.index)
+            own = scorer.score(step.entry, frame, objects, [name for name in needed if name not in in_order])
             previous = step.before.result() if in_order or step.follows else {}
             previous = previous if step.follows else {}
             if in_order and not previous:

@@ -8,8 +8,9 @@ from dataclasses import astuple, dataclass
 import pandas as pd
 
 from saliency_ros.attention.scores import THRESHOLDS
+from saliency_ros.evaluation.metrics.auc import TARGET_METRICS
 from saliency_ros.evaluation.metrics.maps import PROPORTIONS
-from saliency_ros.evaluation.statistics.significance import effects, object_tables, significance
+from saliency_ros.evaluation.statistics import effects, object_tables, significance
 from saliency_ros.evaluation.statistics.resampling import Resampler
 from saliency_ros.evaluation.store import layout
 from saliency_ros.evaluation.store.csv_text import encode_rows

@@ -7,8 +7,8 @@ import pandas as pd
 
 from saliency_ros.errors import OutputError
 from saliency_ros.evaluation.metrics.baselines import BASELINES
-from saliency_ros.evaluation.run.rows import HEADERS
 from saliency_ros.evaluation.store import layout
+from saliency_ros.evaluation.store.columns import HEADERS
 from saliency_ros.evaluation.store.saved_run import SavedRun, read_chunks
 
 _KEY = ["index", "model"]

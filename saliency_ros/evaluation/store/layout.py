@@ -4,6 +4,7 @@ RESULTS_FORMAT = 2
 
 RUN = "run.json"
 JOURNAL = "progress.jsonl"  # only while a run is unfinished
+ADDITION = "adding_models"  # only while models are added: the folder that will replace these files
 FRAMES = "frames.csv"
 OBJECTS = "objects.csv"
 BASELINE_FRAMES = "baseline_frames.csv"
@@ -19,7 +20,8 @@ TABLES = (
     *("means", "differences", "centre_bias", "agreement"),
 )
 
+DERIVED_FILES = (REPORT, *(f"{table}.csv" for table in TABLES))
 OWN_FILES = (
-    *(RUN, JOURNAL, FRAMES, OBJECTS, BASELINE_FRAMES, BASELINE_OBJECTS, POSITION, PICTURES, REPORT),
-    *(f"{table}.csv" for table in TABLES),
+    *(RUN, JOURNAL, FRAMES, OBJECTS, BASELINE_FRAMES, BASELINE_OBJECTS, POSITION, PICTURES, ADDITION),
+    *DERIVED_FILES,
 )

@@ -1,8 +1,8 @@
-"""run.json: what was run, on what, and what was skipped."""
+"""What a run records beside its rows: in run.json what was run and skipped, and where the targets lay."""
 
 import json
 import platform
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from saliency_ros import __version__
 from saliency_ros.errors import OutputError
+from saliency_ros.evaluation.metrics.position import AnnotationPosition
 from saliency_ros.evaluation.metrics.protocols import PROTOCOLS
 from saliency_ros.evaluation.store import layout
 from saliency_ros.outputs import write_whole
@@ -52,6 +53,15 @@ class RunRecord:
         ]
         return f"other settings ({', '.join(changed)})" if changed else None
 
+    def adds_models_to(self, earlier: "RunRecord") -> bool:
+        """Whether this run has further models, and is otherwise the same."""
+        shared = {
+            key: {name: self.settings[key].get(name) for name in earlier.settings.get(key, ())}
+            for key in ("models", "weights")
+        }
+        has_more = len(self.settings["models"]) > len(earlier.settings["models"])
+        return has_more and not earlier.difference(replace(self, settings=self.settings | shared))
+
     def save(self, folder: Path) -> None:
         """Write run.json."""
         fields = {"format": layout.RESULTS_FORMAT, **asdict(self)}
@@ -77,3 +87,12 @@ class RunRecord:
             return record
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise OutputError(f"{path} is damaged or not from saliency_ros: {error!r}") from error
+
+
+def load_position(folder: Path) -> AnnotationPosition | None:
+    """Read the mean annotation position. The results of an unlabelled input have none."""
+    path = folder / layout.POSITION
+    try:
+        return AnnotationPosition.from_bytes(path.read_bytes()) if path.exists() else None
+    except Exception as error:  # NumPy passes on the errors of zipfile, zlib and its own parser
+        raise OutputError(f"{path} is damaged: {error}") from error

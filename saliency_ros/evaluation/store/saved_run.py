@@ -8,10 +8,11 @@ from pathlib import Path
 import pandas as pd
 
 from saliency_ros.errors import OutputError
+from saliency_ros.evaluation.metrics.position import AnnotationPosition
 from saliency_ros.evaluation.metrics.protocols import PROTOCOLS, StudyProtocol
 from saliency_ros.evaluation.store import layout
 from saliency_ros.evaluation.store.csv_text import unguard
-from saliency_ros.evaluation.store.run_record import BY_TARGET_AREA, RunRecord
+from saliency_ros.evaluation.store.run_record import BY_TARGET_AREA, RunRecord, load_position
 
 _TEXT_COLUMNS = ("sequence", "frame", "model", "object_id", "class", "occlusion", "role")
 _EXACT_COLUMNS = {
@@ -69,6 +70,11 @@ class SavedRun:
     def baseline_frames(self) -> pd.DataFrame:
         """A row for each frame and baseline."""
         return read_table(self.folder / layout.BASELINE_FRAMES)
+
+    @cached_property
+    def position(self) -> AnnotationPosition | None:
+        """The mean annotation position, if the input had labels."""
+        return load_position(self.folder)
 
     def in_sample_warning(self) -> str | None:
         """Name the models that were fitted on some of these frames, if any."""

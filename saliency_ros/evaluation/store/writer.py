@@ -11,11 +11,21 @@ from typing import BinaryIO
 
 from saliency_ros.errors import OutputError
 from saliency_ros.evaluation.metrics.position import AnnotationPosition
-from saliency_ros.evaluation.run.rows import HEADERS, Outcome
 from saliency_ros.evaluation.store import layout
+from saliency_ros.evaluation.store.columns import HEADERS
 from saliency_ros.evaluation.store.csv_text import encode_rows
-from saliency_ros.evaluation.store.run_record import RunRecord
-from saliency_ros.outputs import check_writable
+from saliency_ros.evaluation.store.run_record import RunRecord, load_position
+from saliency_ros.outputs import check_writable, write_whole
+
+
+@dataclasses.dataclass(frozen=True)
+class Outcome:
+    """What became of one frame: lines for each file of `HEADERS`, or the reason why it was skipped."""
+
+    sequence: str
+    name: str
+    lines: dict[str, bytes] = dataclasses.field(default_factory=dict)
+    skipped: str | None = None
 
 
 class ResultWriter(ExitStack):
@@ -32,6 +42,7 @@ class ResultWriter(ExitStack):
         self.done = 0  # frames dealt with, skipped ones included
         self.skipped: list[dict[str, str]] = []
         self.position: AnnotationPosition | None = None  # saved with the first rows, and loaded to resume
+        self.earlier: RunRecord | None = None  # a finished run here, to which this one only adds models
         self._overwrite = overwrite
         self._files: dict[str, BinaryIO] = {}
         self._locked = False
@@ -71,11 +82,26 @@ class ResultWriter(ExitStack):
         self.record.save(self.folder)
         (self.folder / layout.JOURNAL).unlink()
 
+    def adopt_addition(self) -> None:
+        """Put a finished run with further models in the earlier one's place. If cut short, this can go on."""
+        addition = self.folder / layout.ADDITION
+        if not (addition / layout.RUN).exists() or not RunRecord.load(addition).complete:
+            return
+        for name in layout.DERIVED_FILES:
+            _remove(self.folder / name)
+        for name in (*HEADERS, layout.PICTURES):
+            if (addition / name).exists():
+                _remove(self.folder / name)
+                (addition / name).rename(self.folder / name)
+        (addition / layout.RUN).replace(self.folder / layout.RUN)
+        _remove(addition)
+
     def _claim(self) -> None:
         check_writable(self.folder)
         if not self.folder.exists():
             return
         self._lock()
+        self.adopt_addition()
         taken = [name for name in layout.OWN_FILES if (self.folder / name).exists()]
         if self._overwrite or not taken:
             return
@@ -83,7 +109,13 @@ class ResultWriter(ExitStack):
         if layout.RUN not in taken:
             raise OutputError(f"{self.folder} already holds {taken[0]}; {advice} it")
         earlier = RunRecord.load(self.folder)
+        if earlier.complete and self.record.adds_models_to(earlier):
+            self.earlier = earlier
+            return
         if difference := earlier.difference(self.record):
+            if earlier.complete and difference == "other settings (models)":
+                kept = ", ".join(earlier.settings["models"])
+                advice = f"to add models, name {kept} too, unchanged; else {advice}"
             raise OutputError(f"{self.folder} holds results from {difference}; {advice} them")
         self.record = earlier
         if not earlier.complete:
@@ -122,7 +154,7 @@ class ResultWriter(ExitStack):
             for name, size in sizes.items():
                 os.truncate(paths[name], size)
             self._open_files()
-            self.position = AnnotationPosition.load(self.folder)
+            self.position = load_position(self.folder)
 
     def _begin(self) -> None:
         if not self._locked:  # the folder is new, unless another run has made it meanwhile
@@ -131,13 +163,10 @@ class ResultWriter(ExitStack):
             if (self.folder / layout.RUN).exists() and not self._overwrite:
                 raise OutputError(f"another run has written to {self.folder}")
         for name in layout.OWN_FILES:
-            path = self.folder / name
-            if path.is_dir() and not path.is_symlink():
-                shutil.rmtree(path)
-            path.unlink(missing_ok=True)
+            _remove(self.folder / name)
         self.record.save(self.folder)
         if self.position:
-            self.position.save(self.folder)
+            write_whole(self.folder / layout.POSITION, self.position.to_bytes())
         self._open_files()
         for name, header in HEADERS.items():
             self._append(name, encode_rows([header]))
@@ -149,3 +178,9 @@ class ResultWriter(ExitStack):
     def _append(self, name: str, content: bytes) -> None:
         while content:  # unbuffered, so that a full disk fails here, once, and not again on closing
             content = content[self._files[name].write(content) :]
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)

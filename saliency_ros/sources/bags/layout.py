@@ -1,7 +1,9 @@
-"""The topics of a bag that `convert` writes, and the record that travels with each frame."""
+"""The names of bags, the topics of one that `convert` writes, and the record that travels with each frame."""
 
 import json
+import re
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 from saliency_ros.errors import FrameError, InputError
@@ -17,6 +19,11 @@ BAG_FORMAT = 1
 TRAITS = ("labelled", "consecutive", "names_repeat", "synthetic", "partial")
 # What it keeps of a Detection, beside `box` and `mask`.
 OBJECT_FIELDS = ("id", "class_name", "is_group", "distance_m", "occlusion")
+
+
+def bag_name(file: Path) -> str:
+    """Return the name of a file that is a bag of its own."""
+    return re.sub(r"\.(bag|db3|mcap)(\.active|\.zstd)?$", "", file.name, flags=re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from saliency_ros.sources.bags.converted import ConvertedBag, is_converted
 from saliency_ros.sources.bags.foreign import ForeignBag
 from saliency_ros.sources.bags.recording import Recording
 from saliency_ros.sources.base import Entry, Source, SourceInfo, fingerprint_files
-from saliency_ros.sources.formats.bag import bag_name
 from saliency_ros.sources.options import InputOptions
 
 
@@ -37,7 +36,7 @@ class Bags(Source):
                 bag, faults = _open(*key)
             except _NotOneBagError:
                 folder = name.rpartition("/")[0] if files[0].parent.name != name else name
-                names = [bag_name(file) for file in files]
+                names = [layout.bag_name(file) for file in files]
                 names = names if len(set(names)) == len(names) else [file.name for file in files]
                 alone = [
                     (f"{folder}/{own}".lstrip("/"), [file]) for own, file in zip(names, files, strict=True)

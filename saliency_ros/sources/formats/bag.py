@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+from saliency_ros.sources.bags.layout import bag_name
 from saliency_ros.sources.base import Source, in_natural_order
 from saliency_ros.sources.folder import subfolders
 from saliency_ros.sources.options import InputOptions
@@ -14,11 +15,6 @@ _FILE = re.compile(r"(?P<name>.*?)(_\d+)?\.(bag(\.active)?|(db3|mcap)(\.zstd)?)"
 
 def find(path: Path) -> list[Path]:
     return [path] if _bags(path) else []
-
-
-def bag_name(file: Path) -> str:
-    """Return the name of a file that is a bag of its own."""
-    return re.sub(r"\.(bag|db3|mcap)(\.active|\.zstd)?$", "", file.name, flags=re.IGNORECASE)
 
 
 def read(root: Path, options: InputOptions) -> Source:
