@@ -6,6 +6,7 @@ from scipy import special, stats
 from support.inputs import smooth_map
 
 from saliency_ros.evaluation.metrics.maps import MAP_METRICS, mean_absolute_error, measure_map
+from saliency_ros.evaluation.statistics import significance
 from saliency_ros.evaluation.store.csv_text import encode_rows
 from saliency_ros.evaluation.store.saved_run import read_table
 
