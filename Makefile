@@ -3,7 +3,7 @@ VENV ?= .venv
 WHEELS ?= kilted
 SET_UP = $(PYTHON) scripts/make_environment.py $(VENV) --wheels $(WHEELS) $(if $(CONSTRAINTS),--constraints $(CONSTRAINTS))
 
-.PHONY: demo test lint setup setup-test
+.PHONY: demo test lint reference setup setup-test
 
 demo: setup
 	$(VENV)/bin/saliency replay demo
@@ -17,6 +17,9 @@ lint: setup
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
+
+reference: setup
+	$(VENV)/bin/python scripts/write_reference.py
 
 setup:
 	@$(SET_UP)

@@ -7,7 +7,15 @@ from pathlib import Path
 
 
 class SaliencyError(Exception):
-    """An expected failure, whose message names the cause in one line."""
+    """An expected failure, whose message names the cause in one line.
+
+    Example:
+        >>> try:
+        ...     saliency_ros.create_model("sr", size_px="large")
+        ... except saliency_ros.SaliencyError as error:
+        ...     print(str(error).partition(" from")[0])
+        sr.size_px must be a whole number
+    """
 
 
 class SettingError(SaliencyError, ValueError):

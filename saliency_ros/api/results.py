@@ -28,7 +28,7 @@ class Results:
     """What `evaluate` and `load_results` return.
 
     Attributes:
-        frames, objects, found, means, ...: Each result file as a data frame, under its name without `.csv`.
+        frames, objects, found, ...: Each [result file](evaluator.md#results) as a data frame.
         figures: Matplotlib figures by name: `found`, `position`, and a box plot for each metric.
         models: The models' names, in the order of their rows.
         notes: What there is to know about the input, and which tests were left out.

@@ -93,7 +93,7 @@ def test_rendered_maps_come_back_as_a_model(small_kitti, tmp_path):
     done = saliency(
         "evaluate", small_kitti, "--out", tmp_path / "out", "--models", "sr", "--maps", f"theirs={theirs}"
     )
-    assert "scale them to [0, 1]" in done.stderr
+    assert "not within [0, 1]; scale them" in done.stderr
     assert "theirs has no map" in done.stderr
     mae = rows(tmp_path / "out").pivot(index="frame", columns="model", values="mae")
     assert mae["theirs"].iloc[0] == pytest.approx(mae["sr"].iloc[0], abs=1e-3)

@@ -9,8 +9,8 @@ from pathlib import Path
 from saliency_ros.cli.arguments import input_options
 from saliency_ros.cli.progress import announce, progress_bar
 from saliency_ros.errors import OutputError, SettingError
-from saliency_ros.evaluation.store.csv_text import encode_rows
 from saliency_ros.evaluation.statistics.object_tables import MAIN_BUDGETS
+from saliency_ros.evaluation.store.csv_text import encode_rows
 from saliency_ros.fitting.examples import read_examples
 from saliency_ros.fitting.folds import Fold
 from saliency_ros.fitting.validation import MODELS, Figure, check_enough, fit_and_validate, split_examples
