@@ -7,6 +7,7 @@ import argparse
 import gc
 import itertools
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -140,6 +141,7 @@ def main():
     arguments = parser.parse_args()
 
     confine_to_this_machine()
+    os.environ["RMW_IMPLEMENTATION"] = rclpy.get_rmw_implementation_identifier()  # loaded here already
     parameters = [f"models:={json.dumps(arguments.models)}", *arguments.set]
     command = [sys.executable, "-m", "saliency_ros.cli.saliency_node", "--tethered", "--ros-args"]
     command += [word for parameter in parameters for word in ("-p", parameter)]

@@ -12,6 +12,7 @@ from support.drives import COMPOSED, write_drive
 from support.inputs import read_rgb, write_coco, write_video
 
 from saliency_ros.messages.images import decode_rgb
+from saliency_ros.messages.kit import STRING
 from saliency_ros.ros import launching
 from saliency_ros.ros.kit import KIT
 
@@ -44,11 +45,17 @@ def test_a_bag_whose_stamps_stand_still_gives_the_rows_of_evaluate(tmp_path):
     write_drive(tmp_path / "drive", 6)
     saliency("convert", tmp_path / "drive", tmp_path / "bag")
     with closing(sqlite3.connect(tmp_path / "bag" / "bag.db3")) as bag, bag:
+        # Without its index of frames, it is read as any recording.
+        bag.execute(
+            "DELETE FROM messages WHERE topic_id IN (SELECT id FROM topics WHERE type = ?)", (STRING,)
+        )
+        bag.execute("DELETE FROM topics WHERE type = ?", (STRING,))
         query = "SELECT messages.id, type, data FROM messages JOIN topics ON topic_id = topics.id"
         for number, kind, data in bag.execute(query).fetchall():
-            if hasattr(message := deserialize_message(data, KIT.types[kind]), "header"):
-                message.header = KIT.header(0)
-                bag.execute("UPDATE messages SET data = ? WHERE id = ?", (serialize_message(message), number))
+            message = deserialize_message(data, KIT.types[kind])
+            message.header = KIT.header(0)
+            bag.execute("UPDATE messages SET data = ? WHERE id = ?", (serialize_message(message), number))
+    (tmp_path / "bag" / "metadata.yaml").unlink()
     for command in ("replay", "evaluate"):
         saliency(command, tmp_path / "bag", "--out", tmp_path / command, "--models", "motion,position")
     assert_same_rows(tmp_path / "replay", tmp_path / "evaluate")
@@ -71,7 +78,8 @@ def test_rclpy_reads_every_message_of_a_bag(real_data, tmp_path):
 def test_when_one_process_is_killed_the_other_ends(victim, tmp_path):
     with start_saliency("replay", "demo", "--out", tmp_path / "out", "--models", "slow") as replay:
         wait_until((tmp_path / "out" / "progress.jsonl").exists)
-        (node,) = Path(f"/proc/{replay.pid}/task/{replay.pid}/children").read_text().split()
+        children = Path(f"/proc/{replay.pid}/task/{replay.pid}/children").read_text().split()
+        (node,) = (pid for pid in children if "saliency_node" in Path(f"/proc/{pid}/cmdline").read_text())
         os.kill(int(node) if victim == "node" else replay.pid, signal.SIGKILL)
         said = replay.communicate(timeout=120)[1]  # returns once both have closed the pipe
     if victim == "node":
