@@ -15,6 +15,7 @@ STORED = Path(__file__).parent / "stored"
 SAMPLES = {
     1: [0.3437, 0.5522, 0.6658, 0.8268, 0.8853, 0.5342, 0.4337],
     2: [0.3941, 0.5305, 0.6441, 0.9675, 0.7263, 0.6145, 0.413],
+    3: [0.2961, 0.5586, 0.6619, 0.86, 0.7385, 0.5855, 0.3971],
 }
 
 
@@ -40,7 +41,7 @@ def test_a_bag_of_format_1(tmp_path):
     assert now["mean"].tolist() == pytest.approx(then["mean"].tolist(), abs=1e-3)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_weights_of_each_format(tmp_path, version):
     weights = Path(shutil.copy(STORED / f"weights_{version}.json", tmp_path))
     assert len(read_weights(weights).pictures) == 40

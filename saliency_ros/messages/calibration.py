@@ -15,7 +15,7 @@ _RECTIFIED_TOPIC = re.compile("(?<![a-z])(rect|undist)", re.IGNORECASE)
 _MAX_RECTIFYING_SHIFT = 0.04  # of the width; KITTI's crop moves the principal point by 0.07
 
 
-def decode_camera(message: Message, shape: Shape | None = None, *, image_topic: str = "") -> Camera | None:
+def decode_camera(message: Message, shape: Shape, *, image_topic: str = "") -> Camera | None:
     """Return the intrinsics of the pictures of this size on `image_topic`, or None without a calibration."""
     names = ("height", "width", "distortion_model", "binning_x", "binning_y")
     recorded = {name: getattr(message, name) for name in names}
@@ -44,14 +44,12 @@ def _is_cropped(raw: Camera, rectified: Camera, width: int) -> bool:
     return abs(raw.cx - width / 2) - abs(rectified.cx - width / 2) > _MAX_RECTIFYING_SHIFT * width > 0
 
 
-def _in_picture(
-    sensor: Camera, message: Message, shape: Shape | None, recorded: dict[str, Any] | None
-) -> Camera:
+def _in_picture(sensor: Camera, message: Message, shape: Shape, recorded: dict[str, Any] | None) -> Camera:
     """The picture shows the region of interest, or else the whole sensor, binned or resized to `shape`."""
     region = message.roi
     height, width = region.height or message.height, region.width or message.width
-    scale_x = shape[1] / width if shape and width else 1 / (message.binning_x or 1)
-    scale_y = shape[0] / height if shape and height else 1 / (message.binning_y or 1)
+    scale_x = shape[1] / width if width else 1 / (message.binning_x or 1)
+    scale_y = shape[0] / height if height else 1 / (message.binning_y or 1)
     cx, cy = sensor.cx - region.x_offset, sensor.cy - region.y_offset
     return Camera(sensor.fx * scale_x, sensor.fy * scale_y, cx * scale_x, cy * scale_y, recorded)
 
