@@ -1,13 +1,13 @@
 """One picture with all that is known about it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from saliency_ros.arrays import Mask, Rgb
+from saliency_ros.arrays import Boxes, Mask, Rgb
 from saliency_ros.camera import Camera
 from saliency_ros.labels import LabelCoding
 
@@ -69,6 +69,14 @@ class Detection:
 def any_score(detections: Iterable[Detection]) -> bool:
     """Tell whether boxes carry scores. Whoever has none to give leaves them at zero, or writes -1."""
     return any(detection.score is not None and detection.score > 0 for detection in detections)
+
+
+def corners_of(detections: Sequence[Detection]) -> Boxes:
+    """Return the upright box around each object."""
+    boxes = np.array([tuple(vars(detection.box).values()) for detection in detections], float).reshape(-1, 5)
+    centres, sizes, angles = boxes[:, :2], boxes[:, 2:4], boxes[:, 4:]
+    reach = (sizes * abs(np.cos(angles)) + sizes[:, ::-1] * abs(np.sin(angles))) / 2
+    return np.hstack([centres - reach, centres + reach])
 
 
 @dataclass(frozen=True)

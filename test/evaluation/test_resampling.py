@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import signal
 
-from saliency_ros.evaluation.resampling import Resampler
+from saliency_ros.evaluation.statistics.resampling import Resampler
 
 
 def resampler(values, consecutive, sequences="only"):
