@@ -18,6 +18,7 @@ _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 MAX_SIDE_PX = 16_384
 MAX_PIXELS = 8192 * 8192
+_ROUNDING = 1e-5  # by which stretching or resizing a map may leave [0, 1]
 
 
 def check_frame_size(height: int, width: int) -> None:
@@ -38,9 +39,10 @@ def checked_map(given: object) -> Map:
     check_frame_size(*saliency.shape)
     saliency = saliency.astype(np.float32, copy=False)
     lowest, highest = saliency.min(), saliency.max()
-    if not 0 <= lowest <= highest <= 1:
+    if not -_ROUNDING <= lowest <= highest <= 1 + _ROUNDING:
         raise FrameError(f"its values run from {lowest:g} to {highest:g}, not within [0, 1]; scale them")
-    copy: Map = np.abs(saliency, order="C")  # without -0.0, whose bits do not sort
+    inside = saliency if 0 <= lowest <= highest <= 1 else saliency.clip(0, 1)
+    copy: Map = np.abs(inside, order="C")  # without -0.0, whose bits do not sort
     return copy
 
 

@@ -60,17 +60,22 @@ def write_whole(path: Path, content: bytes) -> None:
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """Yield a hidden folder for large drafts, by default a temporary one. It goes when this process does."""
     folder = Path(tempfile.mkdtemp(prefix=_SCRATCH_PREFIX, dir=parent)).absolute()
-    # The shell waits for its input to close, which even a process that is killed does.
+    # The shell waits for a line, or for its input to close, which even a process that is killed does.
     cleaning = ["/bin/sh", "-c", 'read _; rm -rf -- "$0"', str(folder)]
     quiet = subprocess.DEVNULL
-    with (
-        subprocess.Popen(cleaning, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True),
-        (folder / _LOCK).open("wb") as lock,
-    ):
-        with suppress(OSError):  # some network file systems have no locks
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        _remove_abandoned(folder.parent)
-        yield folder
+    cleaner = subprocess.Popen(
+        cleaning, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
+    )
+    owner = os.getpid()
+    try:
+        with (folder / _LOCK).open("wb") as lock:
+            with suppress(OSError):  # some network file systems have no locks
+                fcntl.flock(lock, fcntl.LOCK_EX)
+            _remove_abandoned(folder.parent)
+            yield folder
+    finally:
+        if os.getpid() == owner:  # and not a forked child, which also keeps the shell's input open
+            cleaner.communicate(b"\n")
 
 
 def _remove_abandoned(parent: Path) -> None:

@@ -4,6 +4,7 @@ import io
 import struct
 import warnings
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -128,6 +129,13 @@ def _with_own_mark(encoded: bytes) -> bytes:
     else:
         return encoded
     return encoded[:at] + comment + encoded[at:]
+
+
+def is_own_picture(path: Path) -> bool:
+    """Whether one of our commands wrote this file."""
+    with suppress(OSError), path.open("rb") as file:
+        return OWN_MARK in file.read(128)
+    return False
 
 
 def stored_to_rgb(samples: NDArray[Any], depth: BitDepth = OWN_DEPTH) -> Rgb:

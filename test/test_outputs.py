@@ -55,3 +55,11 @@ def test_a_draft_from_before_a_power_cut_goes_with_the_next(tmp_path):
     with scratch_folder(tmp_path):
         pass
     assert not any(tmp_path.iterdir())
+
+
+def test_a_forked_child_that_lives_on_holds_nothing_up(tmp_path):
+    code = DRAFTING.replace(
+        "time.sleep(300)", "import multiprocessing as m; pool = m.get_context('fork').Pool(1)"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True, timeout=120)
+    assert not any(tmp_path.iterdir())

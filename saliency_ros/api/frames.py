@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
@@ -66,10 +66,16 @@ class Frames:
     def __len__(self) -> int:
         return self._source.info.frame_count
 
-    def __getitem__(self, index: int) -> InputFrame:
-        index = range(len(self))[index]
-        (entry,) = self._source.select([index])
-        return _frame(index, entry)
+    @overload
+    def __getitem__(self, index: int) -> InputFrame: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[InputFrame]: ...
+    def __getitem__(self, index: int | slice) -> InputFrame | list[InputFrame]:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, range):
+            return [self[number] for number in chosen]
+        (entry,) = self._source.select([chosen])
+        return _frame(chosen, entry)
 
     def __iter__(self) -> Iterator[InputFrame]:
         is_usable = False

@@ -58,8 +58,10 @@ class Results:
         return f"<Results of {', '.join(self.models)} on {self.run.record.input}>"
 
     def __getattr__(self, name: str) -> pd.DataFrame:
-        if name in _ROWS:
-            table = read_table(self.run.folder / f"{name}.csv")
+        if name in ("frames", "baseline_frames"):
+            table = getattr(self.run, name).copy()
+        elif name in _ROWS:
+            table = read_table(self.run.path(f"{name}.csv"))
         elif name in layout.TABLES:
             table = getattr(self.summary, name).infer_objects().copy()
         else:
@@ -96,9 +98,10 @@ class Results:
         if self.folder is None:
             raise OutputError("a report needs a folder of results; pass `out` to evaluate")
         check_pair(pair, self.models)
+        path = self.run.path(layout.REPORT)
         write_report(self.run, self.summary, pair)
         self.summary.save(self.run)
-        return self.folder / layout.REPORT
+        return path
 
     def detach(self) -> None:
         """Read all that is still on disk, so that the folder may go."""

@@ -11,7 +11,7 @@ from saliency_ros.errors import SettingError
 from saliency_ros.evaluation.metrics.protocols import PROTOCOLS, TEXT
 from saliency_ros.models.registry import DEFAULT_MODELS, split_names
 from saliency_ros.parallel import JOBS
-from saliency_ros.paths import user_path
+from saliency_ros.paths import RESULTS_FOLDER, user_path
 from saliency_ros.settings import Setting, settings_of
 from saliency_ros.sources.options import InputOptions
 
@@ -110,7 +110,7 @@ def model_arguments(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def new_path(ending: str = "") -> Path:
     """Return a time-stamped path. The process's id keeps apart runs that start in the same second."""
-    return Path("saliency_results", f"{datetime.now().astimezone():%Y-%m-%d_%H-%M-%S}_{os.getpid()}{ending}")
+    return Path(RESULTS_FOLDER, f"{datetime.now().astimezone():%Y-%m-%d_%H-%M-%S}_{os.getpid()}{ending}")
 
 
 def _add_input(parser: argparse.ArgumentParser, default: str | None = None) -> None:

@@ -11,7 +11,11 @@ from saliency_ros.camera import Camera
 from saliency_ros.messages.kit import CAMERA_INFO, Message, MessageKit
 
 _NO_REGION = {"x_offset": 0, "y_offset": 0, "height": 0, "width": 0, "do_rectify": False}
-_RECTIFIED_TOPIC = re.compile("(?<![a-z])(rect|undist)", re.IGNORECASE)
+# Such as image_rect_color, or color/rect/image.
+_RECTIFIED_NAME = re.compile(
+    r"(?<![a-z])(?<!non_)(?<!not_)(?<!un_)(rect|undist)[^/]*$|(^|/)(rect|rectified|undistorted)/(?!.*raw)",
+    re.IGNORECASE,
+)
 _MAX_RECTIFYING_SHIFT = 0.04  # of the width; KITTI's crop moves the principal point by 0.07
 
 
@@ -27,7 +31,7 @@ def decode_camera(message: Message, shape: Shape, *, image_topic: str = "") -> C
     raw, rectified = _pinhole(recorded["k"].reshape(3, 3)), _pinhole(recorded["p"].reshape(3, 4))
     if raw is None:
         return None
-    if rectified and _RECTIFIED_TOPIC.search(image_topic):
+    if rectified and _RECTIFIED_NAME.search(image_topic.removesuffix("/compressed")):
         # Only the topic's name says so, and a bag from `convert` names it otherwise.
         return _in_picture(rectified, message, shape, recorded=None)
     is_rectified = rectified and (not recorded["d"].any() or _is_cropped(raw, rectified, message.width))

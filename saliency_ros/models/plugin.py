@@ -1,16 +1,21 @@
 """Other people's models and plain functions, held to the rules that ours keep."""
 
 import inspect
+import logging
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 from weakref import WeakValueDictionary
 
+import numpy as np
+
 from saliency_ros.arrays import Map, Rgb, checked_map
 from saliency_ros.errors import FrameError, ModelError, SaliencyError, one_line
 from saliency_ros.models.base import CameraImage, Model
+from saliency_ros.models.densities import PLAIN, kind_of, scaled_to_peak
 
+_log = logging.getLogger(__name__)
 _KEYWORDS = ("stamp_ns", "camera")
 _LOCKS: "WeakValueDictionary[int, Any]" = WeakValueDictionary()  # by a function's id, which may serve twice
 
@@ -20,12 +25,15 @@ class Plugin(Model):
 
     zeros_if_uniform = False
 
-    def __init__(self, name: str, model: Any) -> None:
+    def __init__(self, name: str, model: Any, *, is_registered: bool = False) -> None:
         if not callable(model) or inspect.isclass(model):
             raise ModelError(f"{name} must be a function or a callable object, not {model!r:.60}")
         self._name, self._model = name, model
+        self._has_given_densities = False
         both = _accepts(model, None, **dict.fromkeys(_KEYWORDS))
         self._keywords = [key for key in _KEYWORDS if both or _accepts(model, None, **{key: None})]
+        if not is_registered and _accepts(model, *[None] * 9):
+            self._keywords = []  # it takes anything, as decorators and PyTorch's modules do, and passes it on
         # What is told the time, or can be reset, may keep state, and so is called in order.
         may_keep_state = "stamp_ns" in self._keywords or hasattr(model, "reset")
         with _blaming(name):
@@ -42,12 +50,20 @@ class Plugin(Model):
             with _blaming(self._name):
                 answer = self._model(rgb, **{key: getattr(image, key) for key in self._keywords})
             try:
-                saliency = checked_map(answer)
+                saliency = checked_map(self._without_density(answer))
             except FrameError as error:
                 raise ModelError(f"{self._name} gave no map: {error}") from error
         if saliency.shape != rgb.shape[:2]:
             raise ModelError(f"{self._name} gave a map of shape {saliency.shape}, not {rgb.shape[:2]}")
         return saliency
+
+    def _without_density(self, answer: Any) -> Any:
+        if not isinstance(answer, np.ndarray) or (kind := kind_of(answer)) == PLAIN:
+            return answer
+        if not self._has_given_densities:
+            self._has_given_densities = True
+            _log.warning("the maps of %s are %s: each is scaled to a peak of 1", self._name, kind)
+        return scaled_to_peak(answer, kind)
 
     @property
     def history_frames(self) -> int:
@@ -66,7 +82,8 @@ class Plugin(Model):
 def load_plugin(name: str, target: Any, settings: Mapping[str, object]) -> Plugin:
     """Return the model of an entry point: a class, a function that makes a model, or the model itself."""
     with _blaming(name):
-        return Plugin(name, target(**settings) if inspect.isclass(target) or _accepts(target) else target)
+        model = target(**settings) if inspect.isclass(target) or _accepts(target) else target
+        return Plugin(name, model, is_registered=True)
 
 
 def _accepts(function: Any, *arguments: object, **keywords: object) -> bool:

@@ -109,7 +109,9 @@ def _choose(
         raise SettingError(f"a mix cannot contain itself: {' > '.join([*within, name])}")
     assigned = by_model.get(name, {})
     base = str(assigned.get(BASE, name))
-    own = {} if base in given else settings_of(model_class(base))
+    # Beside a given model that bears a registered one's name, `base` still means the registered one.
+    own_model = given.get(base) if base == name or base not in model_names() else None
+    own = {} if own_model else settings_of(model_class(base))
     known = with_common_settings(own)
     if base != name and name in (*model_names(), *given):
         raise SettingError(f"{name}.{BASE}: {name!r} is a model already; give the re-tuned one another name")
@@ -122,12 +124,12 @@ def _choose(
         for key, definition in known.items()
         if key in own or values.get(key, definition.default) != definition.default
     }
-    part_names = parse_weights(settings["of"], f"{name}.of") if base == MIX and base not in given else {}
+    part_names = parse_weights(settings["of"], f"{name}.of") if base == MIX and not own_model else {}
     parts = tuple(_choose(part, by_model, given, [*within, name]) for part in part_names)
     for part in parts:
         settings |= part.assignments()
     settings |= {key: str(path.resolve()) for key, path in _files(settings).items()}
-    choice = ModelChoice(name, base, settings, parts, _digest_files(settings), given.get(base))
+    choice = ModelChoice(name, base, settings, parts, _digest_files(settings), own_model)
     if choice.files_digest:
         choice.create()  # so that damaged weights are refused like any other bad value
     return choice

@@ -23,8 +23,13 @@ _EXPECTED = (
 _MAX_HINTS = 5
 
 
-def open_source(given: str | None, options: InputOptions | None = None) -> Source:
-    """Open an input. With none given it is the downloaded KITTI if that is there, else the demo drive."""
+def open_source(
+    given: str | None, options: InputOptions | None = None, *, also_read: Iterable[Path] = ()
+) -> Source:
+    """Open an input. With none given it is the downloaded KITTI if that is there, else the demo drive.
+
+    `also_read` has the files that the caller reads itself, which are then not named as unread.
+    """
     options = options or InputOptions()
     is_default = given is None
     if given is None:
@@ -32,7 +37,7 @@ def open_source(given: str | None, options: InputOptions | None = None) -> Sourc
     try:
         source = _open(given, options)
         if source.files and not is_default:
-            source.info.notes.extend(unread_notes(user_path(given).resolve(), source.files))
+            source.info.notes.extend(unread_notes(user_path(given).resolve(), [*source.files, *also_read]))
         return with_targets(with_min_score(source, options.min_score), options.classes)
     except FrameError as error:  # in a file that all frames depend on
         raise InputError(str(error)) from error

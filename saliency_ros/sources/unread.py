@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from saliency_ros.paths import RESULTS_FOLDER
 from saliency_ros.pictures import OWN_MARK, PICTURE_SUFFIXES
 from saliency_ros.sources.formats import video
 
@@ -28,7 +29,7 @@ _TABLES = (".txt", ".csv", ".tsv")
 _ROW_OF_NUMBERS = re.compile(rb"(?:^|[ \t,;])(?:-?[\d.]+(?:e-?\d+)?[ \t,;]+){3}-?[\d.]+", re.MULTILINE)
 _NO_LABELS = re.compile(r"readme|licen[cs]e|calib|oxts$|velodyne", re.IGNORECASE)  # a table, or its folder
 _OWN_WEIGHTS = b'"saliency_ros weights"'
-_RESULTS, _RUN_RECORD = "saliency_results", "run.json"
+_RUN_RECORD = "run.json"
 
 _MAX_UNREAD_ENTRIES, _MAX_FOLDERS = 100_000, 5_000
 _OPENED_PER_FOLDER = 8  # of each ending; if any of these counts, so do the rest
@@ -86,7 +87,7 @@ class _Walk:
         inner, by_suffix = [], defaultdict(list)
         with suppress(OSError), os.scandir(folder) as entries:
             for entry in entries:
-                if entry.name in read or entry.name.startswith(".") or entry.name == _RESULTS:
+                if entry.name in read or entry.name.startswith(".") or entry.name == RESULTS_FOLDER:
                     continue
                 if not self._entries_left:
                     self.was_cut_short = True

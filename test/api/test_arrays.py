@@ -18,6 +18,7 @@ def test_frames_and_scores_by_hand_equal_the_evaluators(tmp_path):
         (0, 4),
         (),
     )
+    assert [frame.name for frame in frames[::-1]] == ["1", "0"]
     assert first.boxes[0].tolist() == [10, 10, 30, 20]
     objects = evaluate(coco, ["sr"]).objects
     assert first.classes == objects["class"].tolist()

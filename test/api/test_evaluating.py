@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from support import plugins
 from support.commands import assert_same_rows, rows, saliency
 from support.inputs import write_kitti
 
@@ -160,3 +161,53 @@ def test_an_entry_point_may_be_a_plain_function_and_a_faulty_one_is_named():
     assert create_model("greenness")(np.full((4, 6, 3), 51, np.uint8)) == pytest.approx(0.2)
     with pytest.raises(SaliencyError, match="unmakeable raised OSError: no weights anywhere"):
         create_model("unmakeable")
+
+
+def test_an_addition_that_lacks_frames_costs_the_finished_run_none(small_kitti, tmp_path):
+    evaluate(small_kitti, ["sr"], tmp_path / "out")
+    maps = save_maps(small_kitti, small_kitti / "maps")
+    (maps / "000003_10.npy").unlink()
+    with pytest.raises(SaliencyError, match="would drop frame 000003_10"):
+        evaluate(small_kitti, ["sr"], tmp_path / "out", maps={"theirs": maps})
+    assert len(load_results(tmp_path / "out").frames) == 6
+
+
+def test_results_never_show_those_of_a_later_run_in_their_folder(small_kitti, tmp_path):
+    first, second = (evaluate(small_kitti, {"m": Counted(n)}, tmp_path / "o", overwrite=True) for n in (0, 2))
+    assert first.frames["auc"].mean() != second.frames["auc"].mean()
+    with pytest.raises(SaliencyError, match="has changed since"):
+        _ = first.objects
+
+
+def test_a_changed_model_with_memory_is_noticed(small_kitti, tmp_path):
+    class Halved(plugins.Change):
+        def __call__(self, rgb, **_):
+            return super().__call__(rgb) / 2
+
+    evaluate(small_kitti, {"mine": plugins.Change()}, tmp_path / "out", fps=10)
+    with pytest.raises(SaliencyError, match="other settings"):
+        evaluate(small_kitti, {"mine": Halved()}, tmp_path / "out", fps=10)
+
+
+def test_functions_as_users_write_them(small_kitti):
+    """Decorated, stretched with a rounding error, and named like the built-in model beside them."""
+    model = create_model("sr")
+
+    def stretched(rgb):
+        return model(rgb) * np.float32(1.000001) - np.float32(1e-8)
+
+    def decorated(*given, **named):
+        return stretched(*given, **named)
+
+    models = {"sr": Counted(), "ours": "sr", "decorated": decorated}
+    auc = evaluate(small_kitti, models).frames.groupby("model")["auc"].mean()
+    assert auc["decorated"] == pytest.approx(auc["ours"], abs=1e-4)
+    assert auc["sr"] != pytest.approx(auc["ours"], abs=0.01)
+
+
+def test_a_functions_densities_are_scaled_to_their_peak(small_kitti, caplog):
+    bell = create_model("gaussian")
+    models = {"gaussian": "gaussian", "density": lambda rgb: bell(rgb) / bell(rgb).sum()}
+    mae = evaluate(small_kitti, models).frames.groupby("model")["mae"].mean()
+    assert mae["density"] == pytest.approx(mae["gaussian"])
+    assert "density are densities" in caplog.text

@@ -3,7 +3,8 @@ import pytest
 from support.inputs import smooth_map
 
 from saliency_ros.errors import FrameError
-from saliency_ros.evaluation.run.saved_maps import DENSITIES, LOG_DENSITIES, PLAIN, SavedMaps
+from saliency_ros.evaluation.run.saved_maps import SavedMaps
+from saliency_ros.models.densities import DENSITIES, LOG_DENSITIES, PLAIN
 from saliency_ros.sources.base import Entry, SourceInfo
 
 SHAPE = (60, 90)
@@ -54,3 +55,9 @@ def test_plain_maps_stay_as_they_are_even_if_one_is_faint(tmp_path):
 def test_other_values_are_refused(tmp_path, arrays, cause):
     with pytest.raises(FrameError, match=cause):
         read_back(tmp_path, arrays)
+
+
+@pytest.mark.parametrize(("dtype", "peak"), [(np.uint16, 255), (np.uint8, 1)])
+def test_whole_numbers_that_use_next_to_none_of_their_range_are_scaled(tmp_path, dtype, peak):
+    stored = [np.rint(saliency * peak).astype(dtype) for saliency in MAPS]
+    np.testing.assert_allclose(read_back(tmp_path, stored)[1], np.array(stored) / peak, atol=1e-6)

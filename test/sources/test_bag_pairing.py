@@ -39,11 +39,12 @@ def answered(frames):
         (lambda _: 0, lambda _: 0),
         (lambda _: stamp(0), lambda _: stamp(0)),
         (lambda _: 0, lambda n: stamp(n) + 5),
+        (lambda _: stamp(0), lambda n: stamp(n) + 5),
         (stamp, lambda _: 0),
         (stamp, lambda _: 7),
         (lambda n: stamp(n // 3 * 3), lambda n: stamp(n // 3 * 3)),
     ],
-    ids=["zero", "frozen", "camera", "detector", "frozen detector", "coarse clock"],
+    ids=["zero", "frozen", "camera", "frozen camera", "detector", "frozen detector", "coarse clock"],
 )
 def test_stamps_that_stand_still_are_paired_in_the_order_of_the_log(tmp_path, of_image, of_answer):
     answers = [answer(n, of_answer(n)) for n in (0, 4, 5, 8)]
@@ -51,6 +52,11 @@ def test_stamps_that_stand_still_are_paired_in_the_order_of_the_log(tmp_path, of
     assert answered(frames) == {0: 0, 4: 4, 5: 5, 8: 8}
     assert [frame.stamp_ns for frame in frames] == list(map(stamp, range(9)))
     assert "stand still" in " ".join(source.info.notes)
+
+
+def test_labels_that_are_sent_together_with_their_image_stay_with_it(tmp_path):
+    messages = [*images([0] * 6), *(answer(n, 0, (-1) ** n * 2_000_000) for n in (0, 1, 3, 5))]
+    assert answered(read(tmp_path / "b", messages)[1]) == {0: 0, 1: 1, 3: 3, 5: 5}
 
 
 def test_late_answers_find_their_own_frame_in_looped_time(tmp_path):
@@ -74,3 +80,22 @@ def test_the_calibration_fits_the_size_and_the_topic_of_the_images(tmp_path, top
     calibration.d[0], calibration.p[6] = -0.2, 10
     messages = [*images([stamp(0)], topic), ("/front/camera_info", stamp(0), calibration)]
     assert read(tmp_path / "b", messages)[1][0].camera == Camera(10, 10, 6, cy)
+
+
+def test_a_calibration_that_is_logged_after_its_image_still_serves_it(tmp_path):
+    calibrations = [
+        (
+            "/front/camera_info",
+            stamp(n) + 1000,
+            encode_camera(KIT, KIT.header(stamp(n)), Camera(9, 9, 6, n), (8, 12)),
+        )
+        for n in range(3)
+    ]
+    frames = read(tmp_path / "b", [*images(map(stamp, range(3))), *calibrations])[1]
+    assert [frame.camera.cy for frame in frames] == [0, 1, 2]
+
+
+def test_a_second_message_for_a_frame_is_mentioned(tmp_path):
+    answers = [answer(0, stamp(0)), answer(1, stamp(1)), answer(1, stamp(1), 9)]
+    source, _ = read(tmp_path / "b", [*images(map(stamp, range(3))), *answers])
+    assert "1 messages on /boxes repeat a stamp" in " ".join(source.info.notes)

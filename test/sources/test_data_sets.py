@@ -13,6 +13,7 @@ from support.inputs import noise, small_frame, write_coco, write_picture, write_
 from saliency_ros.attention.objects import locate_objects
 from saliency_ros.camera import Camera
 from saliency_ros.errors import FrameError, InputError, SettingError
+from saliency_ros.sources.formats.kitti_text import parse_object
 from saliency_ros.sources.options import InputOptions
 from saliency_ros.sources.recognise import open_source
 
@@ -245,3 +246,9 @@ def test_a_cut_off_video_is_partial(tmp_path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     assert read(path).info.partial
     assert 3 <= read(path).info.frame_count < 10
+
+
+@pytest.mark.parametrize("unknown", ["-1000", "-1", "0"])
+def test_an_exporters_filler_is_no_distance(unknown):
+    words = f"car 0 0 -1 20 10 60 30 -1 -1 -1 {unknown} {unknown} {unknown} -1".split()
+    assert parse_object(words, "0").distance_m is None

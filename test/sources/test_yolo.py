@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from support.commands import saliency
 from support.inputs import noise, objects_in, read_input, write_files
 
 from saliency_ros.errors import FrameError, InputError, SettingError
@@ -142,3 +143,24 @@ def test_class_names_are_found_further_up_but_not_those_of_another_set(split, fi
 def test_a_source_lists_every_file_that_it_reads(tmp_path):
     root = yolo(tmp_path, f"{BOX} .9", beside={"classes.txt": "car", "data.yaml": "kpt_shape: [2, 2]"})
     assert set(read_input(root, classes="car").files) == set(root.rglob("*.*"))
+
+
+def test_a_neighbouring_sets_description_changes_no_shape_and_no_name(tmp_path):
+    foreign = "train: images/train\nnames: [cat]\nkpt_shape: [3, 2]"
+    write_files(tmp_path, {"pose.yaml": foreign, "a/b/pose.yaml": foreign, "a/b/mine/classes.txt": "car"})
+    assert objects_in(read_input(yolo(tmp_path / "a/b/mine", BOX))) == [[("car", 768)]]
+    assert objects_in(read_input(yolo(tmp_path / "c/d/mine", BOX))) == [[("0", 768)]]
+
+
+def test_rendered_maps_and_masks_are_no_frames_and_labels_next_door_are_named(tmp_path):
+    root = yolo(tmp_path, BOX)
+    saliency("render", root, "--models", "gaussian", "--out", root / "images")
+    assert read_input(root).info.frame_count == 1
+    (picture,) = (root / "images").glob("*.*")
+    picture.with_stem(f"{picture.stem}_mask").write_bytes(picture.read_bytes())
+    info = read_input(root / "images").info
+    assert info.frame_count == 1
+    assert [note.partition(";")[0].partition(" (")[0] for note in info.notes] == [
+        "Its labels are not read",
+        "Not read: 1 picture",
+    ]

@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 
 from saliency_ros.errors import SettingError
 from saliency_ros.evaluation.metrics.protocols import PROTOCOLS, TEXT
-from saliency_ros.evaluation.run.saved_maps import PLAIN, SavedMaps
+from saliency_ros.evaluation.run.saved_maps import SavedMaps, files_in
 from saliency_ros.evaluation.run.study import Study, check_pair
+from saliency_ros.models.densities import PLAIN
 from saliency_ros.models.plugin import Plugin
 from saliency_ros.models.registry import split_names
 from saliency_ros.models.selection import BASE, GivenModel, ModelChoice, check_name, choose_models
@@ -54,7 +55,8 @@ def plan_study(
     _check_effect(
         choose_models(names, assignments, given | dict.fromkeys(maps, GivenModel(id, ""))), assignments
     )
-    source = open_source(None if path is None else os.fspath(path), reading)
+    map_files = (file for folder in maps.values() for file in files_in(user_path(folder)))
+    source = open_source(None if path is None else os.fspath(path), reading, also_read=map_files)
     saved = [SavedMaps.open(name, user_path(folder), source.info) for name, folder in maps.items()]
     given |= {one.name: GivenModel(one, "saved maps", one.identity) for one in saved}
     choices = choose_models(names, assignments, given)

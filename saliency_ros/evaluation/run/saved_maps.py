@@ -14,16 +14,14 @@ from numpy.typing import NDArray
 
 from saliency_ros.arrays import Map, Rgb, Shape, check_frame_size, checked_map
 from saliency_ros.errors import FrameError, InputError, naming
+from saliency_ros.models.densities import DENSITIES, PLAIN, kind_of, scaled_to_peak
 from saliency_ros.pictures import PICTURE_SUFFIXES, decode_picture
 from saliency_ros.sources.base import Entry, SourceInfo, fingerprint_files
 
 _SUFFIXES = (".npy", ".png", *sorted(PICTURE_SUFFIXES - {".png"}))
 _GREY_TOLERANCE = 3  # JPEG's rounding
 _PROBES = 9
-_FAINT = 0.01  # a density that was resized no longer sums to 1, but stays far below this
-_MAX_LOG_SUM = 3  # likewise for a log-density, which may have 20 times the pixels or a twentieth
-
-PLAIN, DENSITIES, LOG_DENSITIES = "values from 0 to 1", "densities", "log-densities"
+_FAINT = 0.01  # of the full scale; a density that was resized or rounded no longer sums to 1, but is fainter
 
 _current_entry: ContextVar[Entry] = ContextVar("entry")
 
@@ -58,7 +56,7 @@ class SavedMaps:
     @classmethod
     def open(cls, name: str, folder: Path, info: SourceInfo) -> "SavedMaps":
         """Check the folder of maps for an input."""
-        files = _files_in(folder)
+        files = files_in(folder)
         if not files:
             raise InputError(f"--maps {name}: {folder} is not a folder with pictures or .npy files")
         return cls(name, folder.resolve(), info.names_repeat, fingerprint_files(files), _usual_kind(files))
@@ -74,7 +72,7 @@ class SavedMaps:
 
     def files(self) -> list[Path]:
         """Return the files that may be read."""
-        return _files_in(self.folder)
+        return files_in(self.folder)
 
     def read(self, entry: Entry, shape: Shape) -> Map:
         """Return a frame's map, resized to the frame."""
@@ -96,7 +94,8 @@ class SavedMaps:
         return saliency
 
 
-def _files_in(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
+    """Return what may be a map in a folder."""
     paths = {*folder.rglob("*"), *folder.glob("*/*")}  # the first pattern enters no linked sequence
     return sorted(path for path in paths if path.suffix.lower() in _SUFFIXES)
 
@@ -104,25 +103,17 @@ def _files_in(folder: Path) -> list[Path]:
 def _usual_kind(files: list[Path]) -> str:
     """A plain map may be faint too, so only a folder in which all are holds densities."""
     kinds: Counter[str] = Counter()
-    arrays = [path for path in files if path.suffix.lower() in (".npy", ".tif", ".tiff")]
-    for path in arrays[:: len(arrays) // _PROBES + 1]:
+    for path in files[:: len(files) // _PROBES + 1]:
         with suppress(FrameError, OSError):
             samples = _read(path)
             if samples.any():
-                is_faint = samples.dtype.kind == "f" and 0 < samples.max() < _FAINT
-                kinds[DENSITIES if is_faint else _kind_of(samples)] += 1
+                is_faint = 0 < samples.max() < _FAINT * _full_scale(samples)
+                kinds[DENSITIES if is_faint else kind_of(samples)] += 1
     return PLAIN if PLAIN in kinds else max(kinds, key=kinds.__getitem__, default=PLAIN)
 
 
-def _kind_of(samples: NDArray[Any]) -> str:
-    if samples.dtype.kind != "f":
-        return PLAIN
-    lowest, highest = samples.min(), samples.max()
-    if lowest < 0 and -np.inf < highest <= 0:
-        log_sum = highest + np.log(np.exp(samples - highest, dtype=np.float32).sum())
-        return LOG_DENSITIES if abs(log_sum) < _MAX_LOG_SUM else PLAIN
-    is_density = lowest >= 0 and highest < 1 and abs(samples.sum(dtype=np.float64) - 1) < 1e-3
-    return DENSITIES if is_density else PLAIN
+def _full_scale(samples: NDArray[Any]) -> int:
+    return int(np.iinfo(samples.dtype).max) if samples.dtype in (np.uint8, np.uint16) else 1
 
 
 def _read(path: Path) -> NDArray[Any]:
@@ -145,13 +136,9 @@ def _read(path: Path) -> NDArray[Any]:
 
 
 def _to_unit_range(samples: NDArray[Any], kind: str) -> Map:
-    """Densities are nearly 0 everywhere, which would win on MAE and reach no threshold."""
-    full_scale = np.iinfo(samples.dtype).max if samples.dtype in (np.uint8, np.uint16) else 1
-    own_kind = _kind_of(samples)
+    own_kind = kind_of(samples)
     if own_kind not in (kind, PLAIN):
         raise FrameError(f"its folder mixes {own_kind} with {kind}; save all maps alike")
-    if own_kind == LOG_DENSITIES:
-        samples = np.exp(samples - samples.max(), dtype=np.float32)
-    elif kind == DENSITIES and 0 < samples.max() < np.inf:
-        full_scale = samples.max()
-    return checked_map(np.asarray(samples, np.float32) / np.float32(full_scale))
+    if own_kind != PLAIN or kind == DENSITIES:
+        return checked_map(scaled_to_peak(samples, kind))
+    return checked_map(np.asarray(samples, np.float32) / np.float32(_full_scale(samples)))

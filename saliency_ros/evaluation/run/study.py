@@ -81,9 +81,13 @@ def _describe(choice: ModelChoice, source: Source | None) -> dict[str, object]:
 def _digest_maps(name: str, given: GivenModel, source: Source) -> str:
     """Nothing else tells whether a user's function is still the one whose rows are stored."""
     model, digest, count = Plugin(name, given.model), 0, source.info.frame_count
-    for entry in source.select(range(0, count, -(-count // _SAMPLED_FRAMES))):
-        with suppress(FrameError):
-            frame = entry.load()
-            model.reset()
-            digest = zlib.crc32(model(frame.rgb, stamp_ns=frame.stamp_ns, camera=frame.camera).data, digest)
+    length = 1 + (model.history_frames > 0)  # a model with memory may give zeros for its first frame
+    for first in range(0, count, -(-count // _SAMPLED_FRAMES)):
+        model.reset()
+        for entry in source.select(range(first, min(first + length, count))):
+            with suppress(FrameError):
+                frame = entry.load()
+                digest = zlib.crc32(
+                    model(frame.rgb, stamp_ns=frame.stamp_ns, camera=frame.camera).data, digest
+                )
     return f"{digest:08x}"

@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from saliency_ros.errors import OutputError
 from saliency_ros.evaluation.store import layout
 from saliency_ros.evaluation.store.columns import HEADERS
 from saliency_ros.evaluation.store.run_record import RunRecord
@@ -17,13 +18,19 @@ _Rows = list[list[str]]
 def with_stored_rows(
     outcomes: Iterable[Outcome], first_index: int, folder: Path, earlier: RunRecord, models: Sequence[str]
 ) -> Iterator[Outcome]:
-    """Yield each frame with the earlier models' rows too. One that either run skipped is skipped for all."""
+    """Yield each frame with the earlier models' rows too. All models must have the same frames."""
     reasons = {(skip["sequence"], skip["frame"]): skip["reason"] for skip in earlier.skipped}
     stored = {name: _rows_by_frame(folder / name, first_index) for name in (layout.FRAMES, layout.OBJECTS)}
     places = {model: place for place, model in enumerate(models)}
     for outcome in outcomes:
         rows = {name: next(frames) for name, frames in stored.items()}
-        if (reason := reasons.get((outcome.sequence, outcome.name), outcome.skipped)) is not None:
+        if rows[layout.FRAMES] and outcome.skipped is not None:
+            raise OutputError(
+                f"adding these models would drop frame {outcome.name} from the results in {folder}: "
+                f"{outcome.skipped}; mend that, choose another --out, or pass --overwrite"
+            )
+        if not rows[layout.FRAMES]:
+            reason = reasons.get((outcome.sequence, outcome.name), "the earlier run has no rows for it")
             yield Outcome(outcome.sequence, outcome.name, skipped=reason)
             continue
         lines = dict(outcome.lines)

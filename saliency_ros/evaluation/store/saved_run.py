@@ -57,6 +57,7 @@ class SavedRun:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.record = RunRecord.load(folder)
+        self._opened = self._record_status()
         self.models: list[str] = list(self.record.settings["models"])
         self.protocol: StudyProtocol = PROTOCOLS[self.record.settings["protocol"]]
         self._wide: dict[bool, pd.DataFrame] = {}
@@ -64,17 +65,27 @@ class SavedRun:
     @cached_property
     def frames(self) -> pd.DataFrame:
         """A row for each frame and model."""
-        return read_table(self.folder / layout.FRAMES)
+        return read_table(self.path(layout.FRAMES))
 
     @cached_property
     def baseline_frames(self) -> pd.DataFrame:
         """A row for each frame and baseline."""
-        return read_table(self.folder / layout.BASELINE_FRAMES)
+        return read_table(self.path(layout.BASELINE_FRAMES))
 
     @cached_property
     def position(self) -> AnnotationPosition | None:
         """The mean annotation position, if the input had labels."""
-        return load_position(self.folder)
+        return load_position(self.path(layout.POSITION).parent)
+
+    def path(self, name: str) -> Path:
+        """Return the path of one of its files, unless another run has since taken the folder."""
+        if self._record_status() != self._opened:
+            raise OutputError(f"{self.folder} has changed since these results were opened; load them again")
+        return self.folder / name
+
+    def _record_status(self) -> tuple[int, int] | None:
+        path = self.folder / layout.RUN
+        return (path.stat().st_ino, path.stat().st_mtime_ns) if path.exists() else None
 
     def in_sample_warning(self) -> str | None:
         """Name the models that were fitted on some of these frames, if any."""
@@ -98,7 +109,7 @@ class SavedRun:
 
     def objects(self, columns: Sequence[str], *, baselines: bool = False) -> Iterator[pd.DataFrame]:
         """Yield the rows of the objects, in pieces."""
-        return read_chunks(self.folder / (layout.BASELINE_OBJECTS if baselines else layout.OBJECTS), columns)
+        return read_chunks(self.path(layout.BASELINE_OBJECTS if baselines else layout.OBJECTS), columns)
 
     def per_frame(self, metric: str, *, baselines: bool = False) -> pd.DataFrame:
         """Return a metric with a column for each model, for the frames where all models have it."""

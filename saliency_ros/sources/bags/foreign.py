@@ -50,8 +50,17 @@ class ForeignBag:
             self.notes.append(f"Stamps on {images.name} stand still, so times are taken from the log.")
         if self._pairing and (self._pairing.labels_stand_still or stamps_stand_still(images)):
             self.notes.append(
-                "Where stamps stand still, labels count for the last image logged before them, "
+                "Where stamps stand still, labels meet their image by the order of the log, "
                 "which is wrong for a detector that is more than a frame late."
+            )
+        elif (
+            self._pairing
+            and self._labels
+            and self._labels.kind == DETECTIONS
+            and (repeats := self._pairing.repeats())
+        ):
+            self.notes.append(
+                f"{repeats} messages on {self._labels.name} repeat a stamp; a frame takes only one."
             )
 
     def entry(self, number: int) -> Entry:
@@ -81,11 +90,12 @@ class ForeignBag:
     def _camera(self, image: int, shape: Shape) -> Camera | None:
         if self._calibration is None:
             return None
-        logged_ns = self._images.log_times_ns[image]
-        latest = int(np.searchsorted(self._calibration.log_times_ns, logged_ns, side="right")) - 1
+        stamp_ns, logged_ns = self._images.stamp_ns(image), self._images.log_times_ns[image]
+        following = int(np.searchsorted(self._calibration.log_times_ns, logged_ns, side="right"))
+        # Drivers send a frame's calibration right after it; else the last one before it holds.
+        is_own = following < len(self._calibration) and self._calibration.stamp_ns(following) == stamp_ns > 0
         try:
-            return decode_camera(
-                self._calibration.message(max(latest, 0)), shape, image_topic=self._images.name
-            )
+            message = self._calibration.message(following if is_own else max(following - 1, 0))
+            return decode_camera(message, shape, image_topic=self._images.name)
         except FrameError:  # the picture is still good
             return None

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from saliency_ros.sources.bags.recording import Topic
 
 _PROBES = 8
+_MAX_LEAD = 0.05  # of the time between two images
 
 
 def frame_stamp_ns(images: Topic, number: int) -> int:
@@ -27,6 +28,19 @@ def stamps_stand_still(images: Topic) -> bool:
     return any(_stands_still(images, number) for number in _probes(images))
 
 
+def _never_moves(topic: Topic) -> bool:
+    stamps_ns = {topic.stamp_ns(number) for number in (*_probes(topic), len(topic) - 1)}
+    return stamps_ns == {0} or (len(stamps_ns) == 1 and len(topic) > 2)
+
+
+def _lead_ns(labels: Topic, images: Topic) -> int:
+    """Return by how much labels may precede their image: a little, if a simulator sends both at once."""
+    times_ns = images.log_times_ns
+    reach_ns = int(_MAX_LEAD * (times_ns[-1] - times_ns[0]) / max(len(times_ns) - 1, 1))
+    first, stop = (np.searchsorted(times_ns, labels.log_times_ns + side) for side in (-reach_ns, reach_ns))
+    return reach_ns if np.mean(first < stop) > 0.9 else 0
+
+
 def _probes(topic: Topic) -> range:
     return range(0, len(topic), len(topic) // _PROBES + 1)
 
@@ -37,29 +51,33 @@ def _stands_still(images: Topic, number: int) -> bool:
 
 
 class Pairing:
-    """By stamp, or else by the order of the log: labels belong to the last image before them.
+    """By stamp, or else by the order of the log: labels belong to the image that they follow or come with.
 
     Only the images near a frame are looked at, so that a share of a long bag needs no pass over them all.
     """
 
     def __init__(self, images: Topic, labels: Topic, tolerance_ms: float) -> None:
         self._images, self._labels, self._tolerance_ns = images, labels, round(tolerance_ms * 1e6)
-        seen = [labels.stamp_ns(number) for number in (*_probes(labels), len(labels) - 1)]
-        self.labels_stand_still = len(set(seen)) == 1 and (len(labels) > 2 or not seen[0])
+        self.labels_stand_still, self._images_never_move = _never_moves(labels), _never_moves(images)
+        self._lead_ns = _lead_ns(labels, images)
 
     def labels_of(self, image: int) -> int | None:
         """Return the number of an image's label message, if it has one."""
         if self.labels_stand_still or _stands_still(self._images, image):
-            return self._logged_after(image)
+            return self._next_in_the_log(image)
         return self._with_its_stamp(image)
 
-    def _logged_after(self, image: int) -> int | None:
+    def repeats(self) -> int:
+        """Count the label messages that bear the stamp of the one before."""
+        return int(np.sum(np.diff(self._labels.stamps_ns(np.arange(len(self._labels)))) == 0))
+
+    def _next_in_the_log(self, image: int) -> int | None:
         stamp_ns, span = self._images.stamp_ns(image), self._images.log_times_ns[image : image + 2]
-        ends = np.searchsorted(self._labels.log_times_ns, span)
+        ends = np.searchsorted(self._labels.log_times_ns, span - self._lead_ns)
         for number in range(ends[0], ends[1] if len(ends) > 1 else len(self._labels)):
             # Where only some stamps stand still, this may be the late answer to an earlier image.
             is_near = abs(self._labels.stamp_ns(number) - stamp_ns) <= self._tolerance_ns
-            if is_near or not stamp_ns or self.labels_stand_still:
+            if is_near or not stamp_ns or self.labels_stand_still or self._images_never_move:
                 return number
         return None
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+from saliency_ros.paths import RESULTS_FOLDER
 from saliency_ros.sources.bags.layout import bag_name
 from saliency_ros.sources.base import Source, in_natural_order
 from saliency_ros.sources.folder import subfolders
@@ -28,7 +29,8 @@ def _bags(path: Path) -> dict[str, list[Path]]:
     if path.is_file():
         return {bag_name(path): [path]} if _FILE.fullmatch(path.name) else {}
     own = _in_folder(path)
-    inner = {folder.name: bags for folder in subfolders(path) if (bags := _in_folder(folder))}
+    folders = (folder for folder in subfolders(path) if folder.name != RESULTS_FOLDER)
+    inner = {folder.name: bags for folder in folders if (bags := _in_folder(folder))}
     if not own and all(len(bags) > 1 for bags in inner.values()):  # the path is a level too high
         return {}
     for folder, bags in inner.items():

@@ -14,7 +14,7 @@ CLASSES = ("Car", "Van", "Truck", "Pedestrian", "Person_sitting", "Person", "Cyc
 FPS = 10
 
 _OCCLUSION = {0: "visible", 1: "partly occluded", 2: "largely occluded"}
-_NO_POSITION = -1000
+_NO_POSITION = ((-1000, -1000), (-1, -1), (0, 0))  # x and z: KITTI's, CVAT's, and other exporters'
 
 
 def parse_object(words: list[str], object_id: str) -> Detection | None:
@@ -28,7 +28,7 @@ def parse_object(words: list[str], object_id: str) -> Detection | None:
         object_id,
         words[0],
         Box.from_corners(left, top, right, bottom),
-        distance_m=None if z == _NO_POSITION else math.hypot(x, z),
+        distance_m=None if (x, z) in _NO_POSITION else math.hypot(x, z),
         occlusion=_OCCLUSION.get(int(occluded)),
         score=score[0] if score else None,
     )

@@ -17,4 +17,14 @@ def find(path: Path) -> list[Path]:
 
 def read(root: Path, options: InputOptions) -> Source:
     pictures = [root] if root.is_file() else list_pictures(root)
-    return Folder("pictures", root, [Still(picture.parent.name, picture) for picture in pictures], options)
+    stems = {picture.stem for picture in pictures}
+    # Roboflow puts NAME_mask beside NAME. It is no frame, and is then named among the unread files.
+    frames = [p for p in pictures if not (p.stem.endswith("_mask") and p.stem.removesuffix("_mask") in stems)]
+    notes = [
+        f"Its labels are not read; for them, give {folder.parent} as the input."
+        for folder in (root, *root.parents)[:3]
+        if folder.name == "images" and (folder.parent / "labels").is_dir()
+    ]
+    return Folder(
+        "pictures", root, [Still(frame.parent.name, frame) for frame in frames], options, notes=notes
+    )

@@ -9,6 +9,7 @@ from saliency_ros.arrays import Shape
 from saliency_ros.attention.objects import check_object_count
 from saliency_ros.errors import FrameError, InputError
 from saliency_ros.frame import Box, Detection, Labels
+from saliency_ros.pictures import is_own_picture
 from saliency_ros.sources.base import Source
 from saliency_ros.sources.folder import Folder, Still, list_pictures, with_ending_as_saved
 from saliency_ros.sources.formats.yolo_columns import BOX, Columns, find_columns
@@ -34,6 +35,10 @@ def read(root: Path, options: InputOptions) -> Source:
     label_of = {
         picture: with_ending_as_saved(labels / picture.relative_to(pictures).with_suffix(".txt"))
         for picture in list_pictures(pictures, "**/*" if apart else "*")
+    }
+    # Maps that `render` wrote among the pictures would pass for frames without objects.
+    label_of = {
+        picture: label for picture, label in label_of.items() if label.exists() or not is_own_picture(picture)
     }
     present = [label for label in label_of.values() if label.exists()]
     if label_of and not present:

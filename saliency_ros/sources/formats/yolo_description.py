@@ -32,6 +32,8 @@ def find_description(root: Path, pictures: Path, labels: Path) -> Description:
     """Return the nearest class names, and the nearest word on keypoints."""
     named = declared = Description()
     for path, config in _candidates(root, pictures, labels):
+        if named.names and _splits(config) and not _leads_to(path, config, pictures):
+            continue  # it describes a neighbouring set
         if _rank(path) == _LIST:
             found = (
                 named
@@ -55,7 +57,7 @@ def _candidates(root: Path, pictures: Path, labels: Path) -> Iterator[tuple[Path
         with suppress(OSError):
             files = sorted(path for path in folder.iterdir() if _rank(path) and path.is_file())
         configs = {path: _load_yaml(path, is_own=level <= 1) for path in files if _rank(path) == _YAML}
-        leading = {path for path, config in configs.items() if _leads_to(config, pictures)}
+        leading = {path for path, config in configs.items() if _leads_to(path, config, pictures)}
         for path in sorted(files, key=lambda path: (_rank(path), path not in leading, path.stem != "data")):
             if _rank(path) != _YAML:
                 if level <= (_NEAR_LEVELS if _rank(path) == _LIST else 0):
@@ -101,14 +103,14 @@ def _splits(config: dict[str, Any]) -> list[str]:
     ]
 
 
-def _leads_to(config: dict[str, Any], pictures: Path) -> bool:
+def _leads_to(file: Path, config: dict[str, Any], pictures: Path) -> bool:
     """Compare the ends of the paths, because their beginnings are often those of another machine."""
     for split in _splits(config):
         path = PurePosixPath(f"{config.get('path', '.')}/{split}".replace("\\", "/"))
         path = path.parent / "images" if path.suffix.lower() == ".txt" else path  # a list of pictures
         parts = tuple(part for part in path.parts if part not in ("..", "/"))
         for end in (parts, parts[:-1]):  # the input may hold all splits
-            if end and pictures.parts[-len(end[-2:]) :] == end[-2:]:
+            if pictures.parts[-2:] == (file.parent.name, *end)[-2:]:
                 return True
     return False
 
