@@ -9,6 +9,7 @@ from saliency_ros.models.registry import create_model, model_names
 if TYPE_CHECKING:
     from saliency_ros.api.attention import find_regions, score_objects
     from saliency_ros.api.evaluating import evaluate
+    from saliency_ros.api.focusing import create_focus
     from saliency_ros.api.frames import open_source
     from saliency_ros.api.results import Results, load_results
 
@@ -18,6 +19,7 @@ __all__ = [
     "Results",
     "SaliencyError",
     "__version__",
+    "create_focus",
     "create_model",
     "evaluate",
     "find_regions",
@@ -30,6 +32,7 @@ __all__ = [
 # Their libraries take seconds to load, so each module is imported when one of its names is first used.
 _LAZY = {
     "Results": "results",
+    "create_focus": "focusing",
     "evaluate": "evaluating",
     "find_regions": "attention",
     "load_results": "results",

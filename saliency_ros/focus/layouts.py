@@ -1,0 +1,61 @@
+"""The ways to divide a detector's input between the overview and the tiles."""
+
+import itertools
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from saliency_ros.arrays import Shape
+from saliency_ros.focus.tiles import Rectangles, letterbox_scale, overview
+
+# The overview may shrink to make room, but only while an object of 96 pixels in 1280 keeps this size in it.
+_LARGE_SHARE, _LEAST_LARGE_PX = 96 / 1280, 19
+_SHRINKAGES = (1, 0.87, 0.75, 0.62, 0.5)
+_GAP_PX = 2
+_LEAST_SIDE_PX = 100  # in less, a detector lacks the surroundings of an object
+_MOST_ROWS, _MOST_COLUMNS = 4, 1
+
+
+class Layout(NamedTuple):
+    """The overview's scale, and the places that it leaves for tiles, the largest first."""
+
+    overview_scale: float
+    places: Rectangles
+
+
+@lru_cache(maxsize=16)
+def layouts_for(frame: Shape, picture: Shape) -> list[Layout]:
+    """Return the layouts from which the planner chooses. The first is the plain letterbox."""
+    fitting = letterbox_scale(frame, picture)
+    layouts = [Layout(fitting, np.empty((0, 4), np.int64))]
+    for shrinkage in _SHRINKAGES:
+        scale = fitting * shrinkage
+        if shrinkage < 1 and _LARGE_SHARE * max(frame) * scale < _LEAST_LARGE_PX:
+            break
+        _, _, right, bottom = overview(frame, scale).places[0].tolist()
+        below = _divisions(0, bottom + _GAP_PX, picture[1], picture[0])
+        beside = _divisions(right + _GAP_PX, 0, picture[1], bottom if below[0] else picture[0])
+        for one, other in itertools.product(below, beside):
+            if places := sorted(one + other, key=lambda place: (place[0] - place[2]) * (place[3] - place[1])):
+                layouts.append(Layout(scale, np.array(places)))
+    return layouts
+
+
+def _divisions(left: int, top: int, right: int, bottom: int) -> list[list[tuple[int, int, int, int]]]:
+    """Return each even grid that a rectangle has room for, or else one without a cell."""
+    grids = [
+        [(x0, y0, x1, y1) for y0, y1 in rows for x0, x1 in columns]
+        for rows in _spans(top, bottom, _MOST_ROWS)
+        for columns in _spans(left, right, _MOST_COLUMNS)
+    ]
+    return grids or [[]]
+
+
+def _spans(start: int, stop: int, most: int) -> list[list[tuple[int, int]]]:
+    counts = range(1, min((stop - start + _GAP_PX) // (_LEAST_SIDE_PX + _GAP_PX), most) + 1)
+    steps = [(stop - start + _GAP_PX) // count for count in counts]
+    return [
+        [(start + at * step, start + (at + 1) * step - _GAP_PX) for at in range(count)]
+        for count, step in zip(counts, steps, strict=True)
+    ]
