@@ -5,7 +5,7 @@ import pytest
 from scipy import special, stats
 from support.inputs import smooth_map
 
-from saliency_ros.evaluation.metrics.maps import MAP_METRICS, mean_absolute_error, measure_map
+from saliency_ros.evaluation.metrics.maps import MAP_METRICS, flicker, mean_absolute_error, measure_map
 from saliency_ros.evaluation.statistics import significance
 from saliency_ros.evaluation.store.csv_text import encode_rows
 from saliency_ros.evaluation.store.saved_run import read_table
@@ -73,3 +73,8 @@ def test_text_stays_text_and_reads_back(tmp_path):
     (tmp_path / "t.csv").write_bytes(encode_rows([("frame", "mae"), *((text, -0.1) for text in texts)]))
     assert not pd.read_csv(tmp_path / "t.csv", dtype=str)["frame"].dropna().str.match(r"\s*[=@+-]").any()
     assert read_table(tmp_path / "t.csv").to_dict("list") == {"frame": texts, "mae": [-0.1] * len(texts)}
+
+
+def test_flicker_is_the_mean_absolute_change():
+    before, after = np.random.default_rng(0).random((2, 13, 37), np.float32)
+    assert flicker(before, after) == pytest.approx(np.abs(after - before).mean(), rel=1e-5)
