@@ -25,39 +25,75 @@ class Level(enum.IntEnum):
     STALE = 3
 
 
+class Code(enum.Enum):
+    """The condition that a status reports. Programs compare this; the message is worded for people."""
+
+    OK = "ok"
+    IDLE = "idle"
+    STARTING = "starting"
+    INACTIVE = "inactive"
+    MISSING = "missing"
+    MALFORMED = "malformed"
+    LOST = "lost"
+    SAME_STAMP = "same_stamp"
+    UNMATCHED = "unmatched"
+    BLANK = "blank"
+    SATURATED = "saturated"
+    FROZEN = "frozen"
+    WARMING_UP = "warming_up"
+    SPARSE_FRAMES = "sparse_frames"
+    DROPPING = "dropping"
+    FAILED = "failed"
+
+
+_LEVELS = {
+    Code.OK: Level.OK,
+    Code.IDLE: Level.OK,
+    Code.STARTING: Level.STALE,
+    Code.INACTIVE: Level.STALE,
+    Code.MISSING: Level.STALE,
+    Code.FAILED: Level.ERROR,
+}
+
+
 @dataclass(frozen=True)
 class Status:
-    """The state of one part of the node."""
+    """The state of one part of the node: the camera, the objects or a model."""
 
     part: str
-    level: Level
+    code: Code
     message: str
     values: dict[str, object] = field(default_factory=dict)
+
+    @property
+    def level(self) -> Level:
+        """How grave the condition is."""
+        return _LEVELS.get(self.code, Level.WARN)
 
 
 @dataclass(frozen=True)
 class Period:
-    """What happened since the last look, and since the start."""
+    """What happened since the last report (`recent`), and since the start (`total`)."""
 
     seconds: float
     recent: Counter[str]
     total: Counter[str]
     latencies_ms: dict[str, object]
 
-    def values(self, rated: str, *counted: str) -> dict[str, object]:
-        """Return the rate of one event and the totals of all."""
-        totals = {event: self.total[event] for event in (rated, *counted)}
-        return {"rate_hz": f"{self.recent[rated] / self.seconds:.1f}", **totals}
+    def values(self, main_event: str, *other_events: str) -> dict[str, object]:
+        """Return the rate of the main event and the totals of all."""
+        totals = {event: self.total[event] for event in (main_event, *other_events)}
+        return {"rate_hz": f"{self.recent[main_event] / self.seconds:.1f}", **totals}
 
 
-class Meter:
+class EventCounter:
     """Counts events from any thread, in bounded memory."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._total: Counter[str] = Counter()
-        self._seen: Counter[str] = Counter()
-        self._seen_s = time.monotonic()
+        self._total_before: Counter[str] = Counter()
+        self._period_start_s = time.monotonic()
         self._latencies_s: deque[float] = deque(maxlen=_LATENCY_SAMPLES)
 
     def count(self, event: str, times: int = 1, *, since_s: float | None = None) -> None:
@@ -79,8 +115,10 @@ class Meter:
             f"p{percent}_ms": f"{1000 * latencies_s[len(latencies_s) * percent // 100]:.1f}"
             for percent in (50, 99)
         }
-        period = Period(max(now_s - self._seen_s, 1e-3), total - self._seen, total, latencies_ms)
-        self._seen, self._seen_s = total, now_s
+        period = Period(
+            max(now_s - self._period_start_s, 1e-3), total - self._total_before, total, latencies_ms
+        )
+        self._total_before, self._period_start_s = total, now_s
         return period
 
 
@@ -90,18 +128,18 @@ class PictureCheck:
     def __init__(self) -> None:
         self._earlier: Rgb | None = None
 
-    def fault(self, newest: Rgb, previous: Rgb | None) -> str | None:
+    def fault(self, newest: Rgb, previous: Rgb | None) -> tuple[Code, str] | None:
         """Judge the newest frame, given the one just before it. Call it once a period."""
         earlier, self._earlier = self._earlier, newest
         height, width = newest.shape[:2]
         sample = newest[:: max(height // _SAMPLE_SIDE, 1), :: max(width // _SAMPLE_SIDE, 1)]
         brightness = np.sort(sample.sum(axis=2, dtype=np.uint16), axis=None) / 3
         if np.mean(brightness >= _SATURATED_LEVEL) >= _SATURATED_SHARE:
-            return "saturated: most of the picture is white"
+            return Code.SATURATED, "saturated: most of the picture is white"
         outliers = len(brightness) // 500
         if brightness[-1 - outliers] - brightness[outliers] <= _BLANK_SPREAD:
-            return "blank: the picture has no contrast"
+            return Code.BLANK, "blank: the picture has no contrast"
         # A real sensor's noise never repeats, even when the vehicle stands.
         if all(other is not None and np.array_equal(newest, other) for other in (previous, earlier)):
-            return "frozen: the picture does not change"
+            return Code.FROZEN, "frozen: the picture does not change"
         return None

@@ -10,9 +10,9 @@ from saliency_ros.attention.objects import Objects
 from saliency_ros.frame import Labels
 from saliency_ros.imaging.sharing import SharedWork
 from saliency_ros.live.calibration import Calibration
-from saliency_ros.live.once import Once
+from saliency_ros.live.lazy import Lazy
 from saliency_ros.live.settings import NodeSettings
-from saliency_ros.live.timeline import Moment
+from saliency_ros.live.timeline import FrameTime
 from saliency_ros.messages.kit import Message
 
 _MAX_WAITING = 32
@@ -21,11 +21,11 @@ _MAX_WAIT_S = 2.0
 
 @dataclass(eq=False)
 class Capture:
-    """A camera frame, with the maps that models have kept of it."""
+    """A camera frame, with the maps that are kept for objects that come late."""
 
     header: Message
-    moment: Moment
-    rgb: Once[Rgb]
+    frame_time: FrameTime
+    rgb: Lazy[Rgb]
     message_bytes: int
     calibration: Calibration | None
     received_s: float = field(default_factory=time.monotonic)
@@ -36,7 +36,7 @@ class Capture:
     @property
     def stamp_ns(self) -> int:
         """The stamp in its header."""
-        return self.moment.stamp_ns
+        return self.frame_time.stamp_ns
 
     def size_bytes(self) -> int:
         """Return the memory that keeping it costs."""
@@ -45,7 +45,7 @@ class Capture:
 
 
 @dataclass(frozen=True)
-class Annotation:
+class PendingLabels:
     """A message with objects, not decoded yet."""
 
     header: Message
@@ -60,19 +60,19 @@ class ScoreJob:
 
     header: Message
     capture: Capture
-    objects: Once[Objects | None]
+    objects: Lazy[Objects | None]
 
 
 class History:
-    """Bounded in frames and in bytes. One thread uses it.
+    """The latest frames, bounded in number and in bytes. One thread uses it.
 
-    `on_unmatched` is told whether the reason is that several frames bear the objects' stamp.
+    `on_unmatched` is called for objects that find no frame: with True if several frames bear their stamp.
     """
 
     def __init__(self, on_unmatched: Callable[[bool], None]) -> None:
         self.captures: deque[Capture] = deque()
         self._on_unmatched = on_unmatched
-        self._waiting: deque[Annotation] = deque()  # objects that may have overtaken their image
+        self._waiting: deque[PendingLabels] = deque()  # objects that may have overtaken their image
 
     def add(self, capture: Capture, settings: NodeSettings) -> None:
         """Keep a frame."""
@@ -85,45 +85,41 @@ class History:
         self._trim(settings)
 
     def clear(self) -> None:
-        """Let go of all frames. They are part of a cycle, which the node hides from the collector."""
+        """Free all frames. After the node's `gc.freeze`, the garbage collector would never do so."""
         self.captures.clear()
         self._waiting.clear()
 
-    def expect(self, annotation: Annotation) -> None:
+    def add_labels(self, labels: PendingLabels) -> None:
         """Hold objects until `take_matched` finds their frame."""
-        self._waiting.append(annotation)
+        self._waiting.append(labels)
 
-    def take_matched(self, settings: NodeSettings) -> list[tuple[Annotation, Capture]]:
+    def take_matched(self, settings: NodeSettings) -> list[tuple[PendingLabels, Capture]]:
         """Pair waiting objects with their nearest frame, and give up on those whose frame did not come."""
         matched, waiting, self._waiting = [], self._waiting, deque()
         oldest_s = time.monotonic() - _MAX_WAIT_S
-        for place, annotation in enumerate(waiting):
-            can_wait = annotation.received_s > oldest_s and len(waiting) - place <= _MAX_WAITING
-            nearest = min(
-                self.captures, key=lambda kept: abs(kept.stamp_ns - annotation.stamp_ns), default=None
-            )
-            fits = (
-                nearest and abs(annotation.stamp_ns - nearest.stamp_ns) <= settings.stamp_tolerance_ms * 1e6
-            )
-            if nearest and fits and not (can_wait and self._next_may_tell(annotation, nearest)):
-                if nearest.moment.shares_stamp:
+        for place, labels in enumerate(waiting):
+            can_wait = labels.received_s > oldest_s and len(waiting) - place <= _MAX_WAITING
+            nearest = min(self.captures, key=lambda kept: abs(kept.stamp_ns - labels.stamp_ns), default=None)
+            fits = nearest and abs(labels.stamp_ns - nearest.stamp_ns) <= settings.stamp_tolerance_ms * 1e6
+            if nearest and fits and not (can_wait and self._should_await_next_frame(labels, nearest)):
+                if nearest.frame_time.shares_stamp:
                     self._on_unmatched(True)
                 else:
-                    matched.append((annotation, nearest))
+                    matched.append((labels, nearest))
             elif can_wait:
-                self._waiting.append(annotation)
+                self._waiting.append(labels)
             else:
                 self._on_unmatched(False)
         return matched
 
-    def _next_may_tell(self, annotation: Annotation, nearest: Capture) -> bool:
+    def _should_await_next_frame(self, labels: PendingLabels, nearest: Capture) -> bool:
         """Whether the next frame may be nearer, or turn out to bear the same stamp."""
-        if nearest is self.captures[-1] and nearest.moment.may_share_stamp:
+        if nearest is self.captures[-1] and nearest.frame_time.may_share_stamp:
             return True
         if len(self.captures) < 2:
             return False
         before_ns, newest_ns = self.captures[-2].stamp_ns, self.captures[-1].stamp_ns
-        return annotation.stamp_ns - newest_ns > (newest_ns - before_ns) / 2
+        return labels.stamp_ns - newest_ns > (newest_ns - before_ns) / 2
 
     def _trim(self, settings: NodeSettings) -> None:
         while len(self.captures) > settings.history_frames:

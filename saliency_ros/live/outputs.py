@@ -32,7 +32,7 @@ class Outlet(Protocol):
 
     kit: MessageKit
 
-    def is_heard(self, output: Output) -> bool:
+    def has_subscribers(self, output: Output) -> bool:
         """Whether anyone listens."""
 
     def publish(self, output: Output, message: Message) -> None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 _HEAVY_S = 0.015
 _STREAK_FRAMES = 5  # in a row, so that a new frame size, with its set-up, does not count
 _NICENESS = 10
-AT_WORK_S = 2.0  # how long after a frame a model still counts as working
+ACTIVE_S = 2.0  # how long after a frame a model still counts as active
 
 
 class ThreadPriority:
@@ -20,7 +20,7 @@ class ThreadPriority:
     def __init__(self, model: str, light_frames_s: dict[str, float]) -> None:
         self._model, self._light_frames_s = model, light_frames_s
         self._is_heavy = False
-        self._contrary_frames = 0
+        self._frames_of_other_kind = 0
         self._frame_s = 0.0
         self.is_lowered = False
 
@@ -30,9 +30,9 @@ class ThreadPriority:
         is_heavy = processor_s > _HEAVY_S
         if not is_heavy:
             self._light_frames_s[self._model] = self._frame_s
-        self._contrary_frames = self._contrary_frames + 1 if is_heavy != self._is_heavy else 0
-        if self._contrary_frames == _STREAK_FRAMES:
-            self._is_heavy, self._contrary_frames = is_heavy, 0
+        self._frames_of_other_kind = self._frames_of_other_kind + 1 if is_heavy != self._is_heavy else 0
+        if self._frames_of_other_kind == _STREAK_FRAMES:
+            self._is_heavy, self._frames_of_other_kind = is_heavy, 0
 
     def adjust(self) -> bool:
         """Lower the calling thread if that is due. False means that it must hand over to a new thread.
@@ -48,4 +48,4 @@ class ThreadPriority:
 
     def _holds_up_others(self) -> bool:
         others_s = [at_s for model, at_s in self._light_frames_s.copy().items() if model != self._model]
-        return bool(others_s) and time.monotonic() - min(self._frame_s, max(others_s)) < AT_WORK_S
+        return bool(others_s) and time.monotonic() - min(self._frame_s, max(others_s)) < ACTIVE_S

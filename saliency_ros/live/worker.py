@@ -7,12 +7,12 @@ from collections.abc import Callable
 from functools import partial
 
 from saliency_ros.arrays import Map
-from saliency_ros.live.health import Level, Meter, Status
+from saliency_ros.live.health import Code, EventCounter, Status
 from saliency_ros.live.history import Capture, ScoreJob
 from saliency_ros.live.outputs import FRAME_OUTPUTS, Outlet, Output, frame_message, objects_message
-from saliency_ros.live.priority import AT_WORK_S, ThreadPriority
+from saliency_ros.live.priority import ACTIVE_S, ThreadPriority
 from saliency_ros.live.settings import Configuration
-from saliency_ros.live.timeline import Moment
+from saliency_ros.live.timeline import FrameTime
 from saliency_ros.live.warm_up import warm_up
 from saliency_ros.models.base import Model
 from saliency_ros.models.plugin import Plugin
@@ -20,12 +20,12 @@ from saliency_ros.models.recent import MAX_GAP_NS
 from saliency_ros.models.selection import ModelChoice
 
 _MAX_JOBS = 64
-_SPARSE_FRAMES = 2  # in a row; one gap is a pause
+_SPARSE_FRAMES = 2  # gaps in a row before a warning; a single one is only a pause
 _TOO_SPARSE = f"starts afresh at every frame, since they are over {MAX_GAP_NS / 1e9:g} s apart"
 
 
 class ModelWorker:
-    """Takes the newest frame, then objects whose map it has, and only then maps that it had dropped.
+    """Works in this order: the newest frame, objects whose map is kept, objects of frames that it skipped.
 
     A temporal model sees each frame at most once, and in order. It never goes back for a dropped one.
     """
@@ -43,36 +43,38 @@ class ModelWorker:
         self.outlet, self._configuration, self._warn = outlet, configuration, warn
         self._model: Model | None = None
         self._is_temporal = False
-        self._last: tuple[Moment, Map] | None = None  # of a temporal model
+        self._last: tuple[FrameTime, Map] | None = None  # a temporal model's latest frame and map
         self._sparse_frames = 0
         self._epoch = 0
-        self._map_key = object()  # not `self`, which would tie kept frames into a cycle
-        self._meter, self._priority = Meter(), priority
+        self._map_key = object()  # in `Capture.maps`; `self` as the key would make a reference cycle
+        self._counts, self._priority = EventCounter(), priority
         self._error = ""
         self._changed = threading.Condition()
         self._newest: Capture | None = None
         self._jobs: deque[ScoreJob] = deque()
         self._stopped = False
-        threading.Thread(target=self._run, name=f"saliency {choice.name} keeper", daemon=True).start()
+        threading.Thread(
+            target=self._supervise, name=f"saliency {choice.name} supervisor", daemon=True
+        ).start()
 
     def offer_frame(self, capture: Capture) -> None:
         """Make this the next frame, if anyone wants what follows from it."""
         # Objects may come for any frame, and a temporal model then needs to have seen those before it.
-        if any(map(self.outlet.is_heard, Output if self._is_temporal else FRAME_OUTPUTS)):
+        if any(map(self.outlet.has_subscribers, Output if self._is_temporal else FRAME_OUTPUTS)):
             with self._changed:
                 if self._newest:
-                    self._meter.count("dropped")
+                    self._counts.count("dropped")
                 self._newest = capture
                 self._changed.notify()
 
     def offer_job(self, job: ScoreJob) -> None:
         """Have these objects scored, if anyone wants the scores."""
-        if self.outlet.is_heard(Output.OBJECTS):
+        if self.outlet.has_subscribers(Output.OBJECTS):
             with self._changed:
                 self._jobs.append(job)
                 if len(self._jobs) > _MAX_JOBS:
                     self._jobs.popleft()
-                    self._meter.count("unmatched")
+                    self._counts.count("unmatched")
                 self._changed.notify()
 
     def stop(self) -> None:
@@ -83,24 +85,24 @@ class ModelWorker:
 
     def status(self) -> Status:
         """Sum up the period since the last call."""
-        period = self._meter.close_period()
+        period = self._counts.close_period()
         values = period.values("frames", "dropped", "scored", "unmatched", "errors") | period.latencies_ms
         if not self.is_ready:
-            level, message = Level.WARN, "warming up"
+            code, message = Code.WARMING_UP, "warming up"
         elif period.recent["errors"] or self._error:
-            level, message = Level.ERROR, self._error or "failed on some frames"
+            code, message = Code.FAILED, self._error or "failed on some frames"
         elif self._sparse_frames >= _SPARSE_FRAMES:
-            level, message = Level.WARN, _TOO_SPARSE
+            code, message = Code.SPARSE_FRAMES, _TOO_SPARSE
         elif period.recent["dropped"] > period.recent["frames"] / 10:
-            level, message = Level.WARN, "cannot keep up with the camera, and takes the newest frame"
-        elif any(map(self.outlet.is_heard, Output)):
-            level, message = Level.OK, "running"
+            code, message = Code.DROPPING, "cannot keep up with the camera, and takes the newest frame"
+        elif any(map(self.outlet.has_subscribers, Output)):
+            code, message = Code.OK, "running"
         else:
-            level, message = Level.OK, "idle: no listener"
-        return Status(self.choice.name, level, message, values)
+            code, message = Code.IDLE, "idle: no listener"
+        return Status(self.choice.name, code, message, values)
 
-    def _run(self) -> None:
-        """Keep the node's priority, for each working thread to start with."""
+    def _supervise(self) -> None:
+        """Start working threads, which inherit this one's priority: a lowered one cannot rise again."""
         while not self._stopped:
             working = threading.Thread(target=self._work, name=f"saliency {self.choice.name}", daemon=True)
             working.start()
@@ -108,18 +110,18 @@ class ModelWorker:
 
     def _work(self) -> None:
         if not self.is_ready:
-            self._attempt(self._prepare)
+            self._run_guarded(self._prepare)
             self.is_ready = True
         while tasks := self._next_tasks():
             while tasks:
-                self._attempt(tasks.pop(0))
+                self._run_guarded(tasks.pop(0))
 
-    def _attempt(self, task: Callable[[], None]) -> None:
+    def _run_guarded(self, task: Callable[[], None]) -> None:
         try:
             task()
         except (Exception, SystemExit) as error:  # noqa: BLE001 (whatever one model does, the others go on)
             self._error = f"{type(error).__name__}: {error}".partition("\n")[0]
-            self._meter.count("errors")
+            self._counts.count("errors")
             self._warn(self.choice.name, f"{self.choice.name} failed: {self._error}")
 
     def _prepare(self) -> None:
@@ -131,29 +133,29 @@ class ModelWorker:
         with self._changed:
             while not self._stopped and self._priority.adjust():
                 newest, self._newest = self._newest, None
-                cheap = [
+                due = [
                     job for job in self._jobs if job.capture is newest or self._map_key in job.capture.maps
                 ]
-                waiting = deque(job for job in self._jobs if job not in cheap)
+                waiting = deque(job for job in self._jobs if job not in due)
                 self._jobs = deque(job for job in waiting if not job.capture.expired)
-                self._meter.count("unmatched", len(waiting) - len(self._jobs))
-                if not newest and not cheap and self._jobs:
-                    cheap = [self._jobs.pop()]
-                tasks: list[Callable[[], None]] = [partial(self._serve, newest)] if newest else []
-                if tasks := tasks + [partial(self._score, job) for job in cheap]:
+                self._counts.count("unmatched", len(waiting) - len(self._jobs))
+                if not newest and not due and self._jobs:
+                    due = [self._jobs.pop()]
+                tasks: list[Callable[[], None]] = [partial(self._publish_frame, newest)] if newest else []
+                if tasks := tasks + [partial(self._score, job) for job in due]:
                     return tasks
-                self._changed.wait(AT_WORK_S if self._priority.is_lowered else None)
+                self._changed.wait(ACTIVE_S if self._priority.is_lowered else None)
         return []
 
-    def _serve(self, capture: Capture) -> None:
+    def _publish_frame(self, capture: Capture) -> None:
         rgb, saliency = capture.rgb.get(), self._map_of(capture)
         if rgb is None or saliency is None:
             return
         configuration = self._configuration()
-        for output in filter(self.outlet.is_heard, FRAME_OUTPUTS):
+        for output in filter(self.outlet.has_subscribers, FRAME_OUTPUTS):
             message = frame_message(output, self.outlet.kit, capture.header, rgb, saliency, configuration)
             self.outlet.publish(output, message)
-        self._meter.count("frames", since_s=capture.received_s)
+        self._counts.count("frames", since_s=capture.received_s)
 
     def _score(self, job: ScoreJob) -> None:
         objects = job.objects.get()
@@ -162,38 +164,38 @@ class ModelWorker:
         else:
             saliency = self._map_of(job.capture) if objects else None
         if objects is None or saliency is None:
-            self._meter.count("unmatched")
+            self._counts.count("unmatched")
             return
         message = objects_message(self.outlet.kit, job.header, objects, saliency, self._configuration())
         self.outlet.publish(Output.OBJECTS, message)
-        self._meter.count("scored")
+        self._counts.count("scored")
 
     def _map_of(self, capture: Capture) -> Map | None:
         saliency, rgb = capture.maps.get(self._map_key), capture.rgb.get()
         if saliency is not None or rgb is None or self._model is None:
             return saliency
-        moment = capture.moment
-        if moment.epoch > self._epoch:
-            self._epoch = moment.epoch
+        frame_time = capture.frame_time
+        if frame_time.epoch > self._epoch:
+            self._epoch = frame_time.epoch
             self._model.reset()
-        if self._last and moment == self._last[0]:  # the frame was sent twice
+        if self._last and frame_time == self._last[0]:  # the frame was sent twice
             saliency = self._last[1]
         else:
             camera = capture.calibration.camera(rgb.shape[:2]) if capture.calibration else None
             started_s = time.thread_time()
             with capture.shared.on(rgb):
-                saliency = self._model(rgb, stamp_ns=moment.time_ns, camera=camera)
+                saliency = self._model(rgb, stamp_ns=frame_time.time_ns, camera=camera)
             self._priority.count_frame(time.thread_time() - started_s)
             self._error = ""
             self._configuration().ignore.apply(saliency)
             if self._is_temporal:
-                self._remember(moment, saliency)
-        if self.outlet.is_heard(Output.OBJECTS):
+                self._remember(frame_time, saliency)
+        if self.outlet.has_subscribers(Output.OBJECTS):
             capture.maps[self._map_key] = saliency
         return saliency
 
-    def _remember(self, moment: Moment, saliency: Map) -> None:
-        if self._last and not isinstance(self._model, Plugin):  # which has its own idea of a gap
-            is_gap = moment.time_ns - self._last[0].time_ns > MAX_GAP_NS
+    def _remember(self, frame_time: FrameTime, saliency: Map) -> None:
+        if self._last and not isinstance(self._model, Plugin):  # a plug-in need not reset after a gap
+            is_gap = frame_time.time_ns - self._last[0].time_ns > MAX_GAP_NS
             self._sparse_frames = self._sparse_frames + 1 if is_gap else 0
-        self._last = moment, saliency
+        self._last = frame_time, saliency

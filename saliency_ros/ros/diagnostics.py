@@ -5,9 +5,15 @@ from collections.abc import Iterable
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 
-from saliency_ros.live.health import Status
+from saliency_ros.live.health import Code, Status
 
 TOPIC = "/diagnostics"
+_CODE_KEY = "code"
+
+
+def code_of(status: DiagnosticStatus) -> Code:
+    """Return the code of a status that our node published."""
+    return next(Code(pair.value) for pair in status.values if pair.key == _CODE_KEY)
 
 
 class Diagnostics:
@@ -28,7 +34,10 @@ class Diagnostics:
                 name=f"{name}: {status.part}",
                 message=status.message,
                 hardware_id=name,
-                values=[KeyValue(key=key, value=str(value)) for key, value in status.values.items()],
+                values=[
+                    KeyValue(key=key, value=str(value))
+                    for key, value in (status.values | {_CODE_KEY: status.code.value}).items()
+                ],
             )
             for status in statuses
         ]

@@ -1,4 +1,4 @@
-"""Subscriptions that hear any publisher."""
+"""Subscriptions whose QoS follows that of the publishers."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,10 +8,10 @@ from rclpy.node import Node, SubscriptionEventCallbacks
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription
 
-from saliency_ros.live.losses import Losses
+from saliency_ros.live.losses import LossCounter
 from saliency_ros.messages.kit import Message, stamp_of
 from saliency_ros.ros.kit import KIT
-from saliency_ros.ros.transport import LARGE_FRAME_CURE
+from saliency_ros.ros.transport import LARGE_FRAME_ADVICE
 
 _HAS_MESSAGE_INFO = hasattr(Subscription, "CallbackType")  # Humble gives a callback only the message
 
@@ -42,7 +42,7 @@ class Input:
         self._node, self._given_topic, self._kind, self._callback = node, topic, kind, callback
         self._depth, self._reliability = depth, reliability
         self._is_latched, self._is_periodic = latched, periodic
-        self._losses = Losses(on_lost) if on_lost else None
+        self._losses = LossCounter(on_lost) if on_lost else None
         self.topic: str = node.resolve_topic_name(topic)
         self._publishers: list[Any] = []
         self._subscription: Any = None
@@ -85,12 +85,12 @@ class Input:
         if not self._publishers:
             return f"nothing publishes {self.topic}"
         quiet = f"{self.topic} has a publisher, but nothing arrives"
-        return self.mismatch() or (quiet if self._is_reliable else f"{quiet}. {LARGE_FRAME_CURE}")
+        return self.mismatch() or (quiet if self._is_reliable else f"{quiet}. {LARGE_FRAME_ADVICE}")
 
     def explain_loss(self) -> str:
         """Give the likeliest reason why some messages do not arrive."""
         overload = "they come faster than the transport or a busy processor passes them on"
-        return overload if self._is_reliable else LARGE_FRAME_CURE
+        return overload if self._is_reliable else LARGE_FRAME_ADVICE
 
     def _has_best_effort(self) -> bool:
         return any(info.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT for info in self._publishers)

@@ -1,6 +1,5 @@
 """How one of our launch files was started. It reads `launch`'s objects, but does not import it."""
 
-import difflib
 import inspect
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -9,14 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from saliency_ros.errors import SettingError
+from saliency_ros.ros.typos import intended_name
 
 SIM_TIME = "use_sim_time"  # by convention, one launch configuration sets it for all files
-_OF_LAUNCH = ("launch-prefix", "launch-prefix-filter", "emulate_tty", "sigterm_timeout", "sigkill_timeout")
+_BUILT_IN = ("launch-prefix", "launch-prefix-filter", "emulate_tty", "sigterm_timeout", "sigkill_timeout")
 
 
 @dataclass(frozen=True)
 class Invocation:
-    """Launch configurations are shared by all files of a launch, so most of them are not meant for ours."""
+    """The arguments of one of our launch files, and whether another file included it.
+
+    Launch configurations are shared by all files of a launch, so most of them are not meant for ours.
+    """
 
     given: Mapping[str, str]  # on the command line, or by the include
     inherited: Mapping[str, Any]  # all other launch configurations
@@ -40,7 +43,7 @@ class Invocation:
         """Return the declared arguments, with their defaults, and those spelt <model>.<setting>."""
         defaults = {name: default for name, (default, _) in declared.items()}
         for name in self.given:
-            if "." not in name and name not in (*declared, SIM_TIME, *_OF_LAUNCH):
+            if "." not in name and name not in (*declared, SIM_TIME, *_BUILT_IN):
                 self._reject(name, declared)
         if unused := [
             name
@@ -55,7 +58,7 @@ class Invocation:
 
     @contextmanager
     def containing_failure(self) -> Iterator[None]:
-        """An exception ends the whole launch, and is the only way to give `ros2 launch` a failing status."""
+        """Log an error if we are included, so that the other nodes go on; else raise, to fail the launch."""
         try:
             yield
         except Exception as error:
@@ -64,8 +67,8 @@ class Invocation:
             self.log.error(f"{' '.join(str(error).split())}; the rest of the launch goes on")
 
     def _reject(self, name: str, known: Collection[str]) -> None:
-        meant = difflib.get_close_matches(name, known, 1)
-        advice = f"did you mean {meant[0]}?" if meant else "--show-args lists them"
+        meant = intended_name(name, known)
+        advice = f"did you mean {meant}?" if meant else "--show-args lists them"
         if not self.is_included:
             raise SettingError(f"unknown argument {name}; {advice}")
         # Bring-up files often hand all their arguments to every include.

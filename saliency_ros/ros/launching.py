@@ -1,6 +1,5 @@
 """The logic of the launch files, as plain functions that need neither `launch` nor rclpy."""
 
-import difflib
 import fnmatch
 import os
 import re
@@ -13,6 +12,7 @@ import yaml
 from saliency_ros.errors import SettingError
 from saliency_ros.paths import user_path
 from saliency_ros.ros.invocation import SIM_TIME
+from saliency_ros.ros.typos import intended_name
 from saliency_ros.settings import Setting, settings_of
 from saliency_ros.sources.options import InputOptions
 
@@ -20,15 +20,10 @@ _MODULES = {"saliency": "saliency_ros", "saliency_node": "saliency_ros.cli.salie
 INPUT_ARGUMENTS = {name: ("", setting.meaning) for name, setting in settings_of(InputOptions).items()}
 _REPLAY_FLAGS = ("out", "models", "protocol", *INPUT_ARGUMENTS)
 # Of two values for one parameter, ROS keeps a number over a text whatever their order. Arguments are text, so
-# they reach the node under names of their own.
+# they reach the node under this prefix, and the node lets them override the parameter file.
 FROM_LAUNCH = "from_launch."
 _SWITCH = Setting(False, "")
 _NAMESPACE_PART = re.compile("[A-Za-z_][A-Za-z0-9_]*")
-
-
-def resembles(name: str, known: Iterable[str]) -> bool:
-    """Whether a parameter is a known one, or looks like a typing error for one."""
-    return bool(difflib.get_close_matches(name, known, cutoff=0.82))  # modles, but not mode
 
 
 def _model_settings(arguments: Mapping[str, str]) -> dict[str, str]:
@@ -75,7 +70,7 @@ def shared_parameters(parameters: Iterable[object], names: list[str]) -> list[ob
     return [
         each
         for each in parameters
-        if not isinstance(each, tuple) or each[0] in names or not resembles(each[0], names)
+        if not isinstance(each, tuple) or intended_name(each[0], names) in (None, each[0])
     ]
 
 

@@ -10,7 +10,7 @@ from lifecycle_msgs.srv import ChangeState
 from rclpy.clock import Clock, ClockType
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 
-from saliency_ros.live.health import Level, Status
+from saliency_ros.live.health import Code, Level, Status
 from saliency_ros.live.pipeline import Pipeline
 from saliency_ros.messages.kit import CAMERA_INFO, COMPRESSED_IMAGE, DETECTIONS, IMAGE
 from saliency_ros.ros import has_vision_msgs
@@ -20,7 +20,7 @@ from saliency_ros.ros.outlet import ModelOutlet
 from saliency_ros.ros.parameters import Parameters
 
 NODE_NAME = "saliency"
-_WATCH_PERIOD_S = 0.1
+_DISCOVERY_PERIOD_S = 0.1
 _WARNING_PERIOD_S = 5.0
 _SLOW_START_S = 2.0
 
@@ -40,7 +40,7 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
         self._logged: dict[str, str] = {}
         self._warned_s: dict[str, float] = {}
         try:
-            self._settings = Parameters(self, self._reconfigure)
+            self._node_parameters = Parameters(self, self._reconfigure)
         except BaseException:
             self.destroy_node()
             raise
@@ -48,24 +48,24 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
         change_state = next(service for service in self.services if service.srv_type is ChangeState)
         change_state.callback = partial(_refusing_invalid, change_state.callback)
         steady = Clock(clock_type=ClockType.STEADY_TIME)  # simulated time may stand still
-        self.create_timer(_WATCH_PERIOD_S, self._watch, clock=steady)
-        self.create_timer(1.0, self._report, clock=steady)
+        self.create_timer(_DISCOVERY_PERIOD_S, self._update_subscriptions, clock=steady)
+        self.create_timer(1.0, self._publish_diagnostics, clock=steady)
         if not has_vision_msgs():
             self.get_logger().warning(
                 "vision_msgs is missing: detections, instances, objects and regions are off"
             )
-        if self._settings.configuration.settings.autostart:
+        if self._node_parameters.configuration.settings.autostart:
             self.trigger_configure()
             self.trigger_activate()
 
     def on_configure(self, _state: Any) -> Any:
-        self._pipeline = Pipeline(self._settings.configuration, partial(ModelOutlet, self), self._warn)
+        self._pipeline = Pipeline(self._node_parameters.configuration, partial(ModelOutlet, self), self._warn)
         self._configured_s = time.monotonic()
         return TransitionCallbackReturn.SUCCESS
 
     def on_activate(self, _state: Any) -> Any:
         self._is_active = True
-        self._watch()
+        self._update_subscriptions()
         return TransitionCallbackReturn.SUCCESS
 
     def on_deactivate(self, _state: Any) -> Any:
@@ -90,15 +90,15 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
 
     def _reconfigure(self) -> None:
         if self._pipeline:
-            self._pipeline.configure(self._settings.configuration)
+            self._pipeline.configure(self._node_parameters.configuration)
 
-    def _watch(self) -> None:
+    def _update_subscriptions(self) -> None:
         if self._pipeline is None or not self._is_active:
             return
         if not self._inputs and self._pipeline.is_ready:
             self._subscribe(self._pipeline)
         elif not self._inputs and time.monotonic() - self._configured_s > _SLOW_START_S:
-            self._configured_s = float("inf")  # said once
+            self._configured_s = float("inf")  # so that this is logged only once
             self.get_logger().info("compiling kernels; later starts use the cache, if it can be written")
         for subscription in self._inputs:
             subscription.follow_publishers()
@@ -106,7 +106,7 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
                 self._warn(subscription.topic, mismatch)
 
     def _subscribe(self, pipeline: Pipeline) -> None:
-        configuration = self._settings.configuration
+        configuration = self._node_parameters.configuration
         topic, kind = "image", IMAGE
         base = self.resolve_topic_name("image").removesuffix("/compressed")
         if configuration.settings.image_transport == "compressed":
@@ -125,7 +125,7 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
             objects = partial(Input, self, on_lost=pipeline.on_objects_lost)
             others.append(objects("detections", DETECTIONS, pipeline.on_detections, depth=32))
             others.append(objects("instances", IMAGE, pipeline.on_instances, depth=5))
-        # The callback only files a frame, so this queue drains at once unless the whole process is held up.
+        # The callback only stores a frame, so this queue drains at once unless the whole process is held up.
         reliability = configuration.settings.reliability
         image = Input(
             self,
@@ -147,26 +147,26 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
         names = ", ".join(choice.name for choice in configuration.models)
         self.get_logger().info(f"ready: {names} on {image.topic}")
 
-    def _report(self) -> None:
+    def _publish_diagnostics(self) -> None:
         if self._pipeline and self._inputs:
             image = self._inputs[0]
             statuses = self._pipeline.statuses(image.explain_silence(), image.explain_loss())
             self._log_faults(statuses)
         elif self._is_active:
-            statuses = [Status("camera", Level.STALE, "not subscribed yet: the models are warming up")]
+            statuses = [Status("camera", Code.STARTING, "not subscribed yet: the models are warming up")]
         else:
-            statuses = [Status("camera", Level.STALE, "not subscribed: the node is not active")]
+            statuses = [Status("camera", Code.INACTIVE, "not subscribed: the node is not active")]
         self._diagnostics.publish(statuses)
 
     def _log_faults(self, statuses: list[Status]) -> None:
-        """Say once, where people look first, why outputs are missing. Errors are logged as they happen."""
+        """Log each new fault once. Failures and malformed messages were logged when they happened."""
         for status in statuses:
-            is_fault = status.level in (Level.WARN, Level.STALE) and "malformed" not in status.message
+            is_fault = status.level in (Level.WARN, Level.STALE) and status.code is not Code.MALFORMED
             if is_fault and self._logged.get(status.part) != status.message:
                 self._logged[status.part] = status.message
                 self.get_logger().warning(f"{status.part}: {status.message}")
             elif status.part == "camera" and status.level is Level.OK:
-                self._logged.pop(status.part, None)  # so that the next outage is heard of too
+                self._logged.pop(status.part, None)  # so that the next outage is logged too
 
     def _warn(self, kind: str, text: str) -> None:
         # rclpy throttles by line of code, so one noisy cause would hide all others.

@@ -27,11 +27,11 @@ def node_process(models: Sequence[ModelChoice], namespace: str) -> Iterator["sub
         parameters |= choice.assignments()
     command = [sys.executable, "-m", "saliency_ros.cli.saliency_node", "--tethered", "--ros-args"]
     command += ["-r", f"__ns:={namespace}", "-r", f"{diagnostics.TOPIC}:=diagnostics"]
-    # Its warnings would be about a camera that pauses, which is the lock step. Failures come as diagnostics.
+    # The node would warn of a silent camera whenever replay waits. Failures still come as diagnostics.
     command += ["--log-level", f"{namespace[1:]}.{NODE_NAME}:=error"]
     for name, value in parameters.items():
         command += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
-    # Tethered, it ends with this process, however that ends. Its own session keeps Ctrl-C from it.
+    # With --tethered, the node ends when this process closes the pipe or dies. A new session hides Ctrl-C.
     with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as process:
         try:
             yield process

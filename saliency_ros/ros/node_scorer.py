@@ -11,7 +11,7 @@ from functools import partial
 
 import numpy as np
 import rclpy
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.duration import Duration
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
@@ -25,6 +25,7 @@ from saliency_ros.camera import Camera
 from saliency_ros.errors import NodeError
 from saliency_ros.evaluation.run.scorer import Scored
 from saliency_ros.frame import Frame, LabelImage
+from saliency_ros.live.health import Code
 from saliency_ros.live.outputs import Output
 from saliency_ros.messages.calibration import encode_camera
 from saliency_ros.messages.detections import decode_scores, encode_detections
@@ -32,6 +33,7 @@ from saliency_ros.messages.images import decode_samples, encode_image
 from saliency_ros.messages.kit import CAMERA_INFO, DETECTIONS, IMAGE, Message, stamp_of
 from saliency_ros.models.selection import ModelChoice
 from saliency_ros.parallel import interrupted
+from saliency_ros.ros.diagnostics import code_of
 from saliency_ros.ros.kit import KIT
 from saliency_ros.ros.node import NODE_NAME
 from saliency_ros.ros.node_process import node_process
@@ -71,10 +73,11 @@ class NodeScorer:
         models: Sequence[ModelChoice],
     ) -> None:
         self._executor, self._process, self._models = executor, process, [choice.name for choice in models]
-        self._twins = {choice.name: choice.create() for choice in models}  # to answer what no topic does
+        # The node publishes neither `history_frames` nor `was_fitted_on`.
+        self._local_models = {choice.name: choice.create() for choice in models}
         # At least 1, which keeps the frames in order and one at a time.
         self.history_frames: Mapping[str, int] = {
-            name: max(twin.history_frames, 1) for name, twin in self._twins.items()
+            name: max(model.history_frames, 1) for name, model in self._local_models.items()
         }
         self._publishers = {
             topic: node.create_publisher(KIT.types[kind], topic, 2) for topic, kind in _INPUTS.items()
@@ -85,7 +88,7 @@ class NodeScorer:
                 node.create_subscription(KIT.types[TOPICS[output][0]], topic, keep, 2)
         node.create_subscription(DiagnosticArray, "diagnostics", self._check_health, 2)
         self._answers: dict[tuple[str, Output], Message] = {}
-        self._heard_s: float | None = None
+        self._last_report_s: float | None = None
         self._stamp_ns = self._stamp_offset_ns = 0
         self._is_new_sequence = True
         self._calibrated: tuple[Camera, tuple[int, ...]] | None = None
@@ -123,7 +126,7 @@ class NodeScorer:
         return {name: Scored(maps[name], scores[name]) for name in names}
 
     def was_fitted_on(self, name: str, rgb: Rgb) -> bool:
-        return self._twins[name].was_fitted_on(rgb)
+        return self._local_models[name].was_fitted_on(rgb)
 
     def reset(self) -> None:
         self._is_new_sequence = True
@@ -147,7 +150,7 @@ class NodeScorer:
             self._executor.spin_once(timeout_sec=0.05)
         publisher.publish(encode_camera(KIT, KIT.header(self._stamp_ns), frame.camera, frame.rgb.shape[:2]))
         publisher.wait_for_all_acked(Duration(seconds=_SILENCE_TIMEOUT_S))
-        # Once it answers, it has read what came before. A repeated frame leaves temporal models as they are.
+        # Lazy it answers, it has read what came before. A repeated frame leaves temporal models as they are.
         self._exchange(self._image, maps=True)
 
     def _next_header(self, stamp_ns: int) -> Message:
@@ -180,7 +183,7 @@ class NodeScorer:
                 raise NodeError(f"the node died with {'signal' if status < 0 else 'status'} {abs(status)}")
             if (
                 now_s > started_s + timeout_s
-                or now_s > max(self._heard_s or now_s, started_s) + _SILENCE_TIMEOUT_S
+                or now_s > max(self._last_report_s or now_s, started_s) + _SILENCE_TIMEOUT_S
             ):
                 raise NodeError(f"the node gave no answer for {missing[0]} in {now_s - started_s:.0f} s")
             if now_s >= send_s:
@@ -191,7 +194,7 @@ class NodeScorer:
         return self._answers
 
     def _keep(self, model: str, output: Output, message: Message) -> None:
-        # A message that was sent again is answered again, perhaps only when the next part is due.
+        # A resent message is answered twice. Its ids tell a late answer from that to the frame's next labels.
         is_due = (
             output is Output.MAP or [detection.id for detection in message.detections] == self._expected_ids
         )
@@ -199,11 +202,11 @@ class NodeScorer:
             self._answers[model, output] = message
 
     def _check_health(self, message: Message) -> None:
-        if self._heard_s is None and "warming up" in message.status[0].message:
+        if self._last_report_s is None and Code.STARTING in map(code_of, message.status):
             logging.getLogger(__name__).warning("the node is compiling its kernels, once")
-        self._heard_s = time.monotonic()
+        self._last_report_s = time.monotonic()
         for status in message.status:
-            if status.level == DiagnosticStatus.ERROR:
+            if code_of(status) is Code.FAILED:
                 raise NodeError(f"the node's model {status.name.partition(': ')[2]} failed: {status.message}")
 
 

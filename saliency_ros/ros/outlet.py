@@ -32,7 +32,7 @@ class ModelOutlet:
             if kind == IMAGE or has_vision_msgs()
         }
 
-    def is_heard(self, output: Output) -> bool:
+    def has_subscribers(self, output: Output) -> bool:
         # No lock: the node's thread must not wait for a large message to be sent.
         publisher = self._publishers.get(output)
         return publisher is not None and publisher.get_subscription_count() > 0

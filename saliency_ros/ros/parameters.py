@@ -12,10 +12,11 @@ from saliency_ros.errors import SaliencyError
 from saliency_ros.live.settings import LISTS, READ_ONLY, Configuration, NodeSettings
 from saliency_ros.models.registry import model_names, model_settings
 from saliency_ros.models.selection import BASE
-from saliency_ros.ros.launching import FROM_LAUNCH, resembles
+from saliency_ros.ros.launching import FROM_LAUNCH
+from saliency_ros.ros.typos import intended_name
 from saliency_ros.settings import Setting, settings_of
 
-_OF_ROS = ("use_sim_time", "start_type_description_service", "qos_overrides.")
+_ROS_PARAMETERS = ("use_sim_time", "start_type_description_service", "qos_overrides.")
 
 
 class Parameters:
@@ -39,7 +40,7 @@ class Parameters:
         given = {}
         parameters = self._node.get_parameters_by_prefix("")
         for name in sorted(parameters, key=lambda name: name.startswith(FROM_LAUNCH)):
-            if not name.startswith(_OF_ROS):
+            if not name.startswith(_ROS_PARAMETERS):
                 given[name.removeprefix(FROM_LAUNCH)] = parameters[name].value
                 self._node.undeclare_parameter(name)
         own = [*LISTS, *settings_of(NodeSettings)]
@@ -47,8 +48,8 @@ class Parameters:
         for name, value in given.items():
             model = name.partition(".")[0]
             is_model = "." in name and (f"{model}.{BASE}" in given or model in model_names())
-            # A near miss is refused as a typing error. The rest may come from a file that nodes share.
-            if is_model or resembles(name, own) or FROM_LAUNCH + name in parameters:
+            # A typo is kept so that the check refuses it. Other names may come from a file that nodes share.
+            if is_model or intended_name(name, own) or FROM_LAUNCH + name in parameters:
                 values[name] = value
             else:
                 self._node.get_logger().warning(f"ignoring the unknown parameter {name}")
@@ -97,7 +98,7 @@ def _describe(configuration: Configuration) -> Iterator[tuple[str, Any, Paramete
     for name, value in asdict(configuration.settings).items():
         yield name, value, _descriptor(settings_of(NodeSettings)[name], read_only=name in READ_ONLY)
     for choice in (part for chosen in configuration.models for part in chosen.with_parts()):
-        if choice.base != choice.name:  # or a dump of the parameters could not start the node again
+        if choice.base != choice.name:  # declared, so that `ros2 param dump` can start the node again
             about = ParameterDescriptor(description="The model that this one re-tunes.", read_only=True)
             yield f"{choice.name}.{BASE}", choice.base, about
         for name, setting in model_settings(choice.base).items():

@@ -14,9 +14,9 @@ _PROFILES_IN_WORKING_FOLDER = ("DEFAULT_FASTDDS_PROFILES.xml", "DEFAULT_FASTRTPS
 _TRANSPORTS = "FASTDDS_BUILTIN_TRANSPORTS"
 _WITH_PLAIN_SHARED_MEMORY = ("", "DEFAULT", "DEFAULTv6", "SHM")
 # Each of these can choose transports, and name other machines.
-_OWN_SETUP = (*_PROFILE_VARIABLES, "FASTDDS_ENVIRONMENT_FILE", "ROS2_EASY_MODE")
-_WAYS_OUT = (
-    *_OWN_SETUP,
+_USER_SETUP_VARIABLES = (*_PROFILE_VARIABLES, "FASTDDS_ENVIRONMENT_FILE", "ROS2_EASY_MODE")
+_REMOTE_PEER_VARIABLES = (
+    *_USER_SETUP_VARIABLES,
     "CYCLONEDDS_URI",
     "ROS_DISCOVERY_SERVER",
     "ROS_LOCALHOST_ONLY",  # it overrules the discovery range
@@ -26,7 +26,7 @@ _WAYS_OUT = (
 # Zenoh talks through a router, which may lead anywhere.
 _CONFINABLE_MIDDLEWARE = ("rmw_fastrtps_cpp", "rmw_fastrtps_dynamic_cpp", "rmw_cyclonedds_cpp")
 
-LARGE_FRAME_CURE = (
+LARGE_FRAME_ADVICE = (
     "Fast DDS's default shared-memory segment drops large best-effort frames; start the camera with "
     f"{_PROFILE_VARIABLES[0]} (Jazzy, Humble: {_PROFILE_VARIABLES[1]}) set to {PROFILE}, or publish reliably"
 )
@@ -34,13 +34,15 @@ LARGE_FRAME_CURE = (
 
 def large_image_environment(environment: Mapping[str, str] = os.environ) -> dict[str, str]:
     """Return the variables that select our profile, or none if the user has chosen how Fast DDS sends."""
-    has_own = any(map(environment.get, _OWN_SETUP)) or any(map(os.path.exists, _PROFILES_IN_WORKING_FOLDER))
+    has_own = any(map(environment.get, _USER_SETUP_VARIABLES)) or any(
+        map(os.path.exists, _PROFILES_IN_WORKING_FOLDER)
+    )
     return {} if has_own else _profile_for(environment)
 
 
 def confine_to_this_machine(environment: MutableMapping[str, str] = os.environ) -> None:
     """Set this process and its children up to find only local peers. Call it before importing rclpy."""
-    for name in _WAYS_OUT:
+    for name in _REMOTE_PEER_VARIABLES:
         environment.pop(name, None)
     if environment.get("RMW_IMPLEMENTATION") not in _CONFINABLE_MIDDLEWARE:
         environment.pop("RMW_IMPLEMENTATION", None)  # the default is Fast DDS

@@ -35,7 +35,7 @@ class Bench:
     def _open_outlet(self, model):
         return SimpleNamespace(
             kit=self.kit,
-            is_heard=lambda output: output.value in ("map", "objects"),
+            has_subscribers=lambda output: output.value in ("map", "objects"),
             publish=lambda output, message: self.sent[model, output.value].append(message),
             close=lambda: None,
         )

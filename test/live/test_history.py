@@ -1,17 +1,17 @@
 import numpy as np
 
-from saliency_ros.live.history import Annotation, Capture, History
-from saliency_ros.live.once import Once
+from saliency_ros.live.history import Capture, History, PendingLabels
+from saliency_ros.live.lazy import Lazy
 from saliency_ros.live.settings import NodeSettings
-from saliency_ros.live.timeline import Moment
+from saliency_ros.live.timeline import FrameTime
 
 
 def capture(stamp_ns, size_bytes=1):
-    return Capture(None, Moment(stamp_ns, stamp_ns), Once(tuple, print), size_bytes, None)
+    return Capture(None, FrameTime(stamp_ns, stamp_ns), Lazy(tuple, print), size_bytes, None)
 
 
 def match(history, stamp_ns, settings):
-    history.expect(Annotation(None, stamp_ns, tuple))
+    history.add_labels(PendingLabels(None, stamp_ns, tuple))
     return [kept for _, kept in history.take_matched(settings)]
 
 
@@ -24,10 +24,8 @@ def test_it_stays_within_its_bounds_and_accounts_for_every_message():
         assert len(history.captures) <= 8
         assert sum(kept.size_bytes() for kept in history.captures) <= 5e6
         newest.maps["model"] = np.empty(200_000, np.float32)
-        history.expect(Annotation(None, stamp_ns + int(rng.integers(-12, 3)), tuple))
-        matched += [
-            annotation.stamp_ns == kept.stamp_ns for annotation, kept in history.take_matched(settings)
-        ]
+        history.add_labels(PendingLabels(None, stamp_ns + int(rng.integers(-12, 3)), tuple))
+        matched += [labels.stamp_ns == kept.stamp_ns for labels, kept in history.take_matched(settings)]
     assert len(matched) > 500
     assert all(matched)
     assert 2000 - 32 <= len(matched) + len(unmatched) <= 2000

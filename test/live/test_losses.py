@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from saliency_ros.live.losses import Losses
+from saliency_ros.live.losses import LossCounter
 
 PERIOD_NS = 33_333_333
 
@@ -9,7 +9,7 @@ PERIOD_NS = 33_333_333
 @pytest.mark.parametrize("seed", range(20))
 def test_each_loss_counts_once_whatever_the_middleware_reports(seed):
     rng, told = np.random.default_rng(seed), []
-    losses, missing = Losses(told.append), 0
+    losses, missing = LossCounter(told.append), 0
     numbers = {"left": 7, "right": 5000}
     for publisher, number in numbers.items():
         losses.note_number(publisher, number)
@@ -24,7 +24,7 @@ def test_each_loss_counts_once_whatever_the_middleware_reports(seed):
 
 def test_a_restart_is_no_loss_and_a_report_alone_is_one():
     told = []
-    losses = Losses(told.append)
+    losses = LossCounter(told.append)
     for number in (500, 501, 1, 2):
         losses.note_number(None, number)
     losses.forget_numbers()
@@ -36,7 +36,7 @@ def test_a_restart_is_no_loss_and_a_report_alone_is_one():
 
 def lost_by_stamps(stamps_ns):
     told = []
-    losses = Losses(told.append)
+    losses = LossCounter(told.append)
     for stamp_ns in stamps_ns:
         losses.note_stamp(int(stamp_ns))
     return sum(told)

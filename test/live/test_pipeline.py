@@ -15,7 +15,7 @@ def test_closing_frees_the_kept_frames_without_the_collector(monkeypatch):
     alive = weakref.WeakSet()
     monkeypatch.setattr(pipeline_module, "Capture", lambda *fields: alive.add(one := Capture(*fields)) or one)
     kit = bag_kit()
-    outlet = SimpleNamespace(is_heard=lambda _: False, close=lambda: None)
+    outlet = SimpleNamespace(has_subscribers=lambda _: False, close=lambda: None)
     pipeline = pipeline_module.Pipeline(
         Configuration.from_parameters({"models": ["sr"]}), lambda _: outlet, print
     )

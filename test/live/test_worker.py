@@ -10,17 +10,17 @@ from saliency_ros.attention.objects import locate_objects
 from saliency_ros.frame import Box, Detection
 from saliency_ros.live import worker as worker_module
 from saliency_ros.live.history import Capture, ScoreJob
-from saliency_ros.live.once import Once
+from saliency_ros.live.lazy import Lazy
 from saliency_ros.live.outputs import Output
 from saliency_ros.live.priority import ThreadPriority
 from saliency_ros.live.settings import Configuration
-from saliency_ros.live.timeline import Moment
+from saliency_ros.live.timeline import FrameTime
 
 FRAMES = [small_frame(index)[0] for index in range(4)]
 
 
 def capture(index):
-    return Capture(None, Moment(index + 1, index + 1), Once(lambda: FRAMES[index], print), 0, None)
+    return Capture(None, FrameTime(index + 1, index + 1), Lazy(lambda: FRAMES[index], print), 0, None)
 
 
 def expected(*indices):
@@ -34,14 +34,14 @@ def score(monkeypatch):
     maps = []
     monkeypatch.setattr(worker_module, "objects_message", lambda *arguments: arguments[3])
     outlet = SimpleNamespace(
-        kit=None, is_heard=lambda output: output is Output.OBJECTS, publish=lambda _, m: maps.append(m)
+        kit=None, has_subscribers=lambda output: output is Output.OBJECTS, publish=lambda _, m: maps.append(m)
     )
     configuration = Configuration.from_parameters({"models": ["motion"]})
     worker = worker_module.ModelWorker(
         configuration.models[0], outlet, lambda: configuration, print, ThreadPriority("motion", {})
     )
     wait_until(lambda: worker.is_ready)
-    objects = Once(lambda: locate_objects((Detection("", "", Box(9, 9, 4, 4)),), FRAMES[0].shape[:2]), print)
+    objects = Lazy(lambda: locate_objects((Detection("", "", Box(9, 9, 4, 4)),), FRAMES[0].shape[:2]), print)
 
     def answers():
         values = worker.status().values

@@ -58,6 +58,7 @@ def test_faults_of_the_camera_show_in_the_diagnostics(peer):
     ):
         peer.stream(frames, lambda word=word: peer.status("camera")[1].startswith(word))
         assert peer.status("camera")[0] == level
+        assert peer.status("camera")[2]["code"] == {"receiving": "ok"}.get(word, word)
     peer.until(lambda: peer.status("camera")[0] == Level.STALE)
     outages = node.log.count("camera: missing")
     peer.stream(lambda: noise(40, 60, next(seeds)), lambda: peer.status("camera")[0] == Level.OK)
@@ -133,3 +134,9 @@ def test_two_cameras_side_by_side(peer):
         peer.stream(noise(20, width), received.__len__, topic=f"{side}/image")
         assert {message.width for message in received.values()} == {width}
         peer.until(lambda side=side: peer.status("sr", f"{side}/saliency")[0] == Level.OK)
+
+
+def test_a_fault_is_logged_whatever_words_its_message_holds(peer):
+    node = peer.start({"image": "malformed"})
+    peer.until(lambda: peer.status("camera")[2]["code"] == "missing")
+    assert "camera: missing: nothing publishes" in node.log

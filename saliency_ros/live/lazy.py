@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 _Value = TypeVar("_Value")
 
 
-class Once(Generic[_Value]):
+class Lazy(Generic[_Value]):
     """Decodes a message when it is first needed. A bad one is reported once, and then is None."""
 
     def __init__(self, make: Callable[[], _Value], on_error: Callable[[Exception], None]) -> None:
@@ -19,7 +19,7 @@ class Once(Generic[_Value]):
     def get(self) -> _Value | None:
         """Return the value, waiting if another thread is making it."""
         with self._lock:
-            make, self._make = self._make, None  # which also lets go of the message
+            make, self._make = self._make, None  # dropping the function frees the message that it holds
             if make:
                 try:
                     self.value = make()
