@@ -150,7 +150,7 @@ class NodeScorer:
             self._executor.spin_once(timeout_sec=0.05)
         publisher.publish(encode_camera(KIT, KIT.header(self._stamp_ns), frame.camera, frame.rgb.shape[:2]))
         publisher.wait_for_all_acked(Duration(seconds=_SILENCE_TIMEOUT_S))
-        # Lazy it answers, it has read what came before. A repeated frame leaves temporal models as they are.
+        # Once it answers, it has read what came before. A repeated frame leaves temporal models as they are.
         self._exchange(self._image, maps=True)
 
     def _next_header(self, stamp_ns: int) -> Message:
