@@ -2,17 +2,30 @@ PYTHON ?= python3
 VENV ?= .venv
 WHEELS ?= kilted
 SET_UP = $(PYTHON) scripts/make_environment.py $(VENV) --wheels $(WHEELS) $(if $(CONSTRAINTS),--constraints $(CONSTRAINTS))
+# One more than the cores, because tests of the node spend part of their time waiting.
+WORKERS ?= $(shell expr $$(nproc) + 1)
+PYTEST = $(VENV)/bin/python -m pytest -n $(WORKERS) --maxprocesses 8 --dist loadgroup --no-loadscope-reorder
+# Between them, these compile every kernel and compare its results with a reference.
+KERNEL_TESTS = test/models test/imaging test/attention $(wildcard test/simd/test_lanes.py) \
+	test/evaluation/test_auc.py test/evaluation/test_metrics.py test/fitting/test_gradients.py \
+	-m "not study" -k "not test_every_model or every_reference or any_size"
 
-.PHONY: demo test lint reference setup setup-test
+.PHONY: demo test test-generic coverage lint reference setup setup-test
 
 demo: setup
 	$(VENV)/bin/saliency replay demo
 
 test: setup-test
-	$(VENV)/bin/python -m pytest $(TESTS)
+	$(PYTEST) $(TESTS)
+
+test-generic: setup-test
+	NUMBA_CPU_NAME=generic NUMBA_CACHE_DIR=$(abspath $(VENV))/generic_kernels $(PYTEST) $(KERNEL_TESTS)
+
+coverage: setup-test
+	$(PYTEST) --cov --cov-report term --cov-report html $(TESTS)
 
 lint: setup
-	$(VENV)/bin/python -m pip install --quiet -r requirements/lint.txt
+	$(VENV)/bin/python -m pip install --quiet --no-compile -r requirements/lint.txt
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy

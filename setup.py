@@ -46,7 +46,18 @@ setup(
     extras_require={
         "dask": ["distributed"],
         "pysaliency": [PYSALIENCY],
-        "test": ["distributed", "mcap", PYSALIENCY, "pytest>=7", "scikit-learn", "scikit-posthocs"],
+        "test": [
+            "distributed",
+            "mcap",
+            "onnx",
+            "onnxruntime",
+            PYSALIENCY,
+            "pytest>=7",
+            "pytest-cov>=7",
+            "pytest-xdist>=3.8",
+            "scikit-learn",
+            "scikit-posthocs",
+        ],
     },
     entry_points={
         "console_scripts": [

@@ -69,7 +69,8 @@ def main():
             stamp.write_text("unfinished")
     (folder / "COLCON_IGNORE").touch()
     python = folder / "bin" / "python"
-    install = [python, "-m", "pip", "install", "--quiet"]
+    # Most installed modules are never imported; Python compiles the others when they first are.
+    install = [python, "-m", "pip", "install", "--quiet", "--no-compile"]
     run(*install, "pip>=23.1")
     project = ".[test]" if arguments.test else "."
     run(*install, "-e", project, *packages)

@@ -1,10 +1,11 @@
+import gc
 import os
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from support import plugins
-from support.commands import saliency
+from support import plugins, workers
+from support.commands import STUDY, link_data_sets, saliency
 from support.inputs import write_kitti
 
 from saliency_ros.pysaliency_bridge import import_pysaliency
@@ -12,10 +13,20 @@ from saliency_ros.pysaliency_bridge import import_pysaliency
 DATA_VARIABLE = "SALIENCY_ROS_TEST_DATA"
 
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-os.environ["ROS_DOMAIN_ID"] = str(20 + os.getpid() % 80)
+os.environ["ROS_DOMAIN_ID"] = str(workers.ros_domain_id())
 os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
 if os.environ.get("ROS_DISTRO") == "humble":
     os.environ["ROS_LOCALHOST_ONLY"] = "1"
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m and pytest-xdist read the marks
+def pytest_collection_modifyitems(items):
+    workers.group_and_order(items)
+
+
+def pytest_collection_finish():
+    """Or each full garbage collection would walk all the libraries that the tests have imported."""
+    gc.freeze()
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -62,10 +73,11 @@ def small_kitti(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def printed_study(kitti, tmp_path_factory):
-    """The results of the whole study under the printed protocol."""
-    out = tmp_path_factory.mktemp("printed")
-    saliency("evaluate", kitti, "--out", out, "--protocol", "printed")
+def printed_study(real_data, tmp_path_factory):
+    """The results of the whole study under the printed protocol, from the command in the manual."""
+    folder = link_data_sets(real_data, tmp_path_factory.mktemp("printed"))
+    assert saliency(*STUDY, cwd=folder).stdout
+    (out,) = (folder / "saliency_results").iterdir()
     return out
 
 

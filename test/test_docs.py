@@ -1,15 +1,14 @@
 """The manual says what the product does."""
 
 import re
+import runpy
 import shlex
-import subprocess
-import sys
 from importlib.util import find_spec
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support.commands import saliency
+from support.commands import STUDY, link_data_sets, saliency
 
 import saliency_ros
 from saliency_ros.live.settings import LISTS, READ_ONLY, NodeSettings
@@ -42,23 +41,22 @@ def parameter_table():
 
 @pages_with("console")
 def test_commands_run(page, real_data, tmp_path):
-    for data_set in (real_data / "data").iterdir():
-        (tmp_path / data_set.name).symlink_to(data_set)
+    link_data_sets(real_data, tmp_path)
     for line in "".join(examples(page, "console")).replace("\\\n", " ").splitlines():
         program, *arguments = shlex.split(line, comments=True)
         assert program == "saliency"
-        assert saliency(*arguments, cwd=tmp_path).stdout
+        if arguments != STUDY:  # the fixture `printed_study` runs that one
+            assert saliency(*arguments, cwd=tmp_path).stdout
 
 
 @pages_with("python")
-def test_programs_run(page, tmp_path):
+def test_programs_run(page, tmp_path, monkeypatch):
     program = "\n".join(examples(page, "python"))
     if "pysaliency" in program and not find_spec("pysaliency"):
         pytest.skip("needs the pysaliency extra")
-    done = subprocess.run(
-        [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=False
-    )
-    assert done.returncode == 0, done.stderr
+    monkeypatch.chdir(tmp_path)
+    Path("example.py").write_text(program)
+    runpy.run_path("example.py", run_name="__main__")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 from support.commands import refusal, saliency
 from support.inputs import noise, small_frame, write_kitti, write_picture
 
@@ -63,6 +64,7 @@ def test_a_long_input_is_sampled_from_end_to_end(tmp_path, monkeypatch):
     assert [digests.index(example.digest) for example in sample] == [0, 4, 8]
 
 
+@pytest.mark.full_fit
 def test_cross_validated_figures_on_kitti(kitti, tmp_path):
     done = saliency("fit", kitti, "--out", tmp_path / "kitti.json")
     # The scene changes at each of these borders: before frames 54, 82, 112 and 149.

@@ -11,6 +11,7 @@ import pytest
 from saliency_ros.cli.main import run_command
 
 SALIENCY = [sys.executable, "-m", "saliency_ros"]
+STUDY = ["evaluate", "kitti_semantics", "--protocol", "printed"]
 
 
 def saliency(*arguments, status=0, cwd=None, spawn=False, **options):
@@ -59,6 +60,13 @@ def wait_until(condition, timeout_s=180, step=lambda: time.sleep(0.01)):
         assert time.monotonic() < deadline, "timed out"
         step()
     return result
+
+
+def link_data_sets(real_data, folder):
+    """Give a working folder the data sets under the names that the manual uses."""
+    for data_set in (real_data / "data").iterdir():
+        (folder / data_set.name).symlink_to(data_set)
+    return folder
 
 
 def rows(folder, name="frames"):
