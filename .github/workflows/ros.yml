@@ -1,17 +1,26 @@
 name: ros
 
-on: [push, pull_request]
+on:
+  push:
+  pull_request:
+  workflow_dispatch:
+  schedule:
+    - cron: "17 4 * * 1"
 
 permissions:
   contents: read
 
 jobs:
   colcon:
-    runs-on: ubuntu-latest
+    runs-on: ${{ matrix.runner }}
     strategy:
       fail-fast: false
       matrix:
         distro: [humble, jazzy, kilted]
+        runner: [ubuntu-latest]
+        include:
+          - distro: jazzy
+            runner: ubuntu-24.04-arm
     container:
       image: ros:${{ matrix.distro }}
       options: --shm-size 2g
@@ -41,3 +50,20 @@ jobs:
           source install/setup.bash
           ros2 launch saliency_ros kitti_eval.launch.py out:=results
           test -s results/report.html
+
+  # Warns of a release that breaks us, also of a Numba beyond the bound in setup.py.
+  newest:
+    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Install
+        run: |
+          make setup-test
+          .venv/bin/python -m pip install --upgrade --upgrade-strategy eager numba
+          .venv/bin/python -m pip list
+      - name: Test
+        run: make test test-generic
