@@ -57,7 +57,7 @@ def test_confining_keeps_cyclone_and_adds_no_segment_to_udp():
     assert str(transport.PROFILE) not in environment.values()
 
 
-def test_replay_sends_nothing_to_the_peers_that_the_user_has_set_up(tmp_path):
+def test_replay_sends_nothing_to_the_peers_that_the_user_has_set_up(small_kitti, tmp_path):
     with socket.socket(type=socket.SOCK_DGRAM) as other:
         other.bind(("127.0.0.1", 0))
         port = other.getsockname()[1]
@@ -70,6 +70,6 @@ def test_replay_sends_nothing_to_the_peers_that_the_user_has_set_up(tmp_path):
             "FASTDDS_ENVIRONMENT_FILE": "variables.json",
             "RMW_IMPLEMENTATION": "rmw_zenoh_cpp",
         }
-        saliency("replay", "demo", "--models", "sr", "--out", "out", cwd=tmp_path, env=os.environ | own)
+        saliency("replay", small_kitti, "--models", "sr", "--out", "out", cwd=tmp_path, env=os.environ | own)
         with pytest.raises(BlockingIOError):
             other.recv(1, socket.MSG_DONTWAIT)
