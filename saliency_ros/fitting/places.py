@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from saliency_ros.arrays import Floats, Rgb
-from saliency_ros.imaging.small_grey import small_grey
+from saliency_ros.imaging.resize.area import small_grey
 
 # Unrelated road scenes share up to about eight landmarks by chance.
 SAME_PLACE_LANDMARKS = 10
@@ -31,7 +31,7 @@ class Landmarks:
 
     @classmethod
     def of(cls, rgb: Rgb) -> "Landmarks":
-        """Find them."""
+        """Find the landmarks of a picture."""
         grey, sift = small_grey(rgb, _AREA_PX), cv2.SIFT.create(contrastThreshold=0.02)
         distinct = {point.pt: point for point in sift.detect(grey)}.values()
         points = sorted(distinct, key=lambda point: -point.response)[:_LANDMARKS]

@@ -8,9 +8,8 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from saliency_ros.arrays import Map, Rgb, checked_map
-from saliency_ros.camera import Camera
 from saliency_ros.errors import FrameError, ModelError, SaliencyError, one_line
-from saliency_ros.models.base import Model, checked_rgb
+from saliency_ros.models.base import CameraImage, Model
 
 _KEYWORDS = ("stamp_ns", "camera")
 _LOCKS: "WeakValueDictionary[int, Any]" = WeakValueDictionary()  # by a function's id, which may serve twice
@@ -18,6 +17,8 @@ _LOCKS: "WeakValueDictionary[int, Any]" = WeakValueDictionary()  # by a function
 
 class Plugin(Model):
     """Wraps any callable, so that a failure or a wrong map is a one-line error and never a wrong score."""
+
+    zeros_if_uniform = False
 
     def __init__(self, name: str, model: Any) -> None:
         if not callable(model) or inspect.isclass(model):
@@ -35,11 +36,11 @@ class Plugin(Model):
             else _LOCKS.setdefault(id(model), threading.RLock())
         )
 
-    def __call__(self, rgb: Rgb, *, stamp_ns: int | None = None, camera: Camera | None = None) -> Map:
-        rgb, known = checked_rgb(rgb), {"stamp_ns": stamp_ns, "camera": camera}
+    def compute(self, image: CameraImage) -> Map:
+        rgb = image.rgb
         with self._turn:  # until the map is copied, since a function may fill one buffer again and again
             with _blaming(self._name):
-                answer = self._model(rgb, **{key: known[key] for key in self._keywords})
+                answer = self._model(rgb, **{key: getattr(image, key) for key in self._keywords})
             try:
                 saliency = checked_map(answer)
             except FrameError as error:
@@ -60,9 +61,6 @@ class Plugin(Model):
     def was_fitted_on(self, rgb: Rgb) -> bool:
         with _blaming(self._name):
             return hasattr(self._model, "was_fitted_on") and bool(self._model.was_fitted_on(rgb))
-
-    def compute(self, rgb: Rgb) -> Map:
-        return self(rgb)
 
 
 def load_plugin(name: str, target: Any, settings: Mapping[str, object]) -> Plugin:

@@ -6,22 +6,22 @@ from functools import lru_cache
 
 import numpy as np
 
-from saliency_ros.arrays import Floats, Map, Rgb, Shape
+from saliency_ros.arrays import Floats, Map, Shape
 from saliency_ros.imaging.banded import centres, round_half_up
 from saliency_ros.imaging.blocks import Separable
-from saliency_ros.imaging.cubic import cubic
-from saliency_ros.imaging.reduction import picture_step
-from saliency_ros.imaging.resample import resample
-from saliency_ros.imaging.stretch import enlarge_and_stretch
-from saliency_ros.models.base import Model
+from saliency_ros.imaging.resize.interpolation import antialiased_linear, cubic, linear_at
+from saliency_ros.imaging.resize.reduction import picture_step
+from saliency_ros.imaging.resize.resample import resample
+from saliency_ros.imaging.resize.stretch import enlarge_and_stretch
+from saliency_ros.models.base import CameraImage, Model
+from saliency_ros.models.cas.cubic_by_factor import cubic_by_factor
 from saliency_ros.models.cas.focus_distance import distance_to
 from saliency_ros.models.cas.lab_d50 import lab_d50
-from saliency_ros.models.cas.resize_bands import cubic_by, triangle, triangle_at
 from saliency_ros.models.cas.similar_patches import Neighbours, SimilarPatches
 from saliency_ros.settings import setting
 
 _SCALES = (1, 0.8, 0.5, 0.3)
-_REDUCTIONS = (0.5, 0.25)  # of each scale, for more candidates
+_REDUCTIONS = (0.5, 0.25)  # each scale is also searched at these shares of its size
 _LEAST_SCALE = 0.2
 
 
@@ -46,9 +46,9 @@ class ContextAware(Model):
     position_weight: float = setting(3.0, "How much less a distant neighbour counts.", limits=(0, 100))
     focus_threshold: float = setting(0.8, "Share of a scale's peak that makes a focus.", limits=(0, 1))
 
-    def compute(self, rgb: Rgb) -> Map:
-        plan = _plan(self, rgb.shape[:2])
-        lab = _centred(lab_d50(resample(rgb, plan.shrink)))
+    def compute(self, image: CameraImage) -> Map:
+        plan = _plan(self, image.rgb.shape[:2])
+        lab = _centred(lab_d50(resample(image.rgb, plan.shrink)))
         total = np.zeros(lab.shape[1:], np.float32)
         for scale in plan.scales:
             distinctness = _distinctness(scale.patches(lab), self.position_weight)
@@ -60,17 +60,17 @@ class _Scale:
     """The search at one scale, and the interpolation from its patches to the working picture."""
 
     def __init__(self, model: ContextAware, working: Shape, factor: float) -> None:
-        down, across = (cubic_by(side, factor) for side in working)
+        down, across = (cubic_by_factor(side, factor) for side in working)
         views = [(down, across)]
         for reduction in _REDUCTIONS:
             by = max(reduction, _LEAST_SCALE / factor)
-            views.append((cubic_by(len(down), by) @ down, cubic_by(len(across), by) @ across))
+            views.append((cubic_by_factor(len(down), by) @ down, cubic_by_factor(len(across), by) @ across))
         # The neighbours should cover the same area whatever the density of the patches.
         count = math.ceil(model.neighbours / model.step_px**2)
         self.patches = SimilarPatches(views, model.patch_radius_px, model.step_px, count)
         self.spread = Separable.of(
             *(
-                triangle_at(np.clip(centres(len(band), side) / model.step_px, 0, patches - 1), patches)
+                linear_at(np.clip(centres(len(band), side) / model.step_px, 0, patches - 1), patches)
                 for band, side, patches in zip(views[0], working, self.patches.grid, strict=True)
             )
         )
@@ -82,7 +82,7 @@ class _Plan:
     def __init__(self, model: ContextAware, frame: Shape) -> None:
         height, width = (max(round_half_up(model.size_px * side / max(frame)), 1) for side in frame)
         working = height, width
-        self.shrink = picture_step(*map(triangle, frame, working))
+        self.shrink = picture_step(*map(antialiased_linear, frame, working))
         self.scales = [_Scale(model, working, factor) for factor in _SCALES]
         self.enlarge = Separable.of(*map(cubic, working, frame))
 

@@ -7,9 +7,9 @@ tiles of `REGISTERS` rows by `LANES` columns, each strip of them from the diagon
 import numpy as np
 
 from saliency_ros.arrays import Floats, Shape
-from saliency_ros.imaging.aligned import aligned_floats
-from saliency_ros.imaging.kernel import kernel
-from saliency_ros.imaging.lanes import (
+from saliency_ros.simd.aligned import aligned_floats
+from saliency_ros.simd.kernel import kernel
+from saliency_ros.simd.lanes import (
     LANES,
     REGISTERS,
     filled,
@@ -40,7 +40,7 @@ def closeness_tiles(grid: Shape, sigma: float) -> Floats:
 
 
 def empty_weights(closeness: Floats) -> Floats:
-    """Return room for the weights."""
+    """Return an uninitialised array for `connect` to fill."""
     return aligned_floats(closeness.size).reshape(closeness.shape)
 
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from saliency_ros.arrays import Rgb
-from saliency_ros.imaging.area import resize_area
+from saliency_ros.imaging.resize.area import resize_area
 
 # Weights files store fingerprints, so a change to these three or to `fingerprint` needs a new version.
 _THUMBNAIL_PX, _FREQUENCIES = 32, 16
@@ -29,7 +29,7 @@ def fingerprint(rgb: Rgb) -> int:
 
 
 def are_copies(first: int, second: int) -> bool:
-    """Whether two fingerprints are of the same picture, or all but."""
+    """Whether two fingerprints are of the same or nearly the same picture."""
     return (first ^ second).bit_count() <= _COPY_BITS
 
 
