@@ -10,6 +10,9 @@ KERNEL_TESTS = test/models test/imaging test/attention $(wildcard test/simd/test
 	test/evaluation/test_auc.py test/evaluation/test_metrics.py test/fitting/test_gradients.py \
 	-m "not study" -k "not test_every_model or every_reference or any_size"
 
+# Or every process that a test starts would compile the package from source.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-generic coverage lint reference setup setup-test
 
 demo: setup
@@ -25,7 +28,7 @@ coverage: setup-test
 	$(PYTEST) --cov --cov-report term --cov-report html $(TESTS)
 
 lint: setup
-	$(VENV)/bin/python -m pip install --quiet --no-compile -r requirements/lint.txt
+	$(VENV)/bin/python -m pip install --quiet -r requirements/lint.txt
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy

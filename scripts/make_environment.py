@@ -69,8 +69,7 @@ def main():
             stamp.write_text("unfinished")
     (folder / "COLCON_IGNORE").touch()
     python = folder / "bin" / "python"
-    # Most installed modules are never imported; Python compiles the others when they first are.
-    install = [python, "-m", "pip", "install", "--quiet", "--no-compile"]
+    install = [python, "-m", "pip", "install", "--quiet"]
     run(*install, "pip>=23.1")
     project = ".[test]" if arguments.test else "."
     run(*install, "-e", project, *packages)

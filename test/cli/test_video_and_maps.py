@@ -88,7 +88,7 @@ def test_rendered_maps_come_back_as_a_model(small_kitti, tmp_path):
     theirs = tmp_path / "maps" / "sr"
     np.save(theirs / "000001_10.npy", create_model("sr")(small_frame(3)[0]).astype(float))
     write_picture(theirs / "000002_10.png", np.full((10, 30), 65535, np.uint16))
-    np.save(theirs / "000004_10.npy", np.full((3, 3), -1.0))
+    np.save(theirs / "000004_10.npy", np.full((30, 30), -1.0))  # too much mass for a log-density
     (theirs / "000005_10.png").unlink()
     done = saliency(
         "evaluate", small_kitti, "--out", tmp_path / "out", "--models", "sr", "--maps", f"theirs={theirs}"

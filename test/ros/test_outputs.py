@@ -124,7 +124,8 @@ def test_changing_sizes_and_malformed_frames_cost_that_frame_only(peer):
         assert (message.height, message.width) == (height, width)
     broken = KIT.types["sensor_msgs/msg/Image"](height=9, width=9, encoding="rgb9")
     peer.until(
-        lambda: int(peer.status("camera")[2]["malformed"]) > 20, lambda: peer.publisher().publish(broken)
+        lambda: int(peer.status("camera")[2].get("malformed", 0)) > 20,
+        lambda: peer.publisher().publish(broken),
     )
     assert 1 <= node.log.count("malformed") < 10
 
