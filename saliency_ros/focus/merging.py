@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from saliency_ros.arrays import Boxes
+from saliency_ros.arrays import Boxes, Mask
 from saliency_ros.focus.planning import chance_of_finding
 from saliency_ros.focus.tiles import Rectangles, Tiles
 from saliency_ros.simd.kernel import kernel
@@ -13,95 +13,90 @@ from saliency_ros.simd.kernel import kernel
 _Doubles: TypeAlias = NDArray[np.float64]
 _Numbers: TypeAlias = NDArray[np.int64]
 
-_EDGE_PX = 1.0  # a box that ends nearer than this to its tile's edge may go on beyond it
-_CUT_CONFIDENCE = 0.5  # what is left of the score of such a box
-_SAME_CLASS_OVERLAP, _OTHER_CLASS_OVERLAP = 0.5, 0.7
-_AGREE, _MISS, _POW = 0.0, 0.6, 1.0
+_EDGE_PX = 2.0  # a box that ends nearer than this to its tile's edge may go on beyond it
+_CUT_CONFIDENCE = 0.6  # what is left of the score of such a box
+_SAME_CLASS_OVERLAP, _OTHER_CLASS_OVERLAP = 0.5, 0.7  # a car in one tile may be a truck in another
+_UNCONFIRMED_CONFIDENCE = 0.5  # likewise of a box that a much finer tile shows whole, and does not confirm
+_MUCH_FINER = 0.2  # in the chance of finding the object
 
 
-def merge_boxes(
-    tiles: Tiles, boxes: Boxes, scores: _Doubles, classes: _Numbers
-) -> tuple[Boxes, _Doubles, _Numbers]:
+def merge_boxes(tiles: Tiles, boxes: Boxes, scores: _Doubles, classes: _Numbers) -> tuple[Boxes, _Doubles, _Numbers]:
     """Return the objects' boxes and scores, the surest first, and for each the given box that stands for it."""
-    owners, kept = _owners(tiles.places, boxes)
-    owners, boxes, scores = owners[kept], boxes[kept], scores[kept]
-    places, windows = tiles.places[owners], tiles.windows[owners]
-    is_cut = ((boxes - places) * (1, 1, -1, -1) < _EDGE_PX) & (windows != tiles.windows[0])
-
-    origins, far_corners = places[:, [0, 1, 0, 1]], places[:, [2, 3, 2, 3]]
-    scales = (far_corners - origins) / (windows[:, [2, 3, 2, 3]] - windows[:, [0, 1, 0, 1]])
-    boxes = windows[:, [0, 1, 0, 1]] + (np.clip(boxes, origins, far_corners) - origins) / scales
-    sizes_px = np.sqrt((boxes[:, 2] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 1]))
+    usable = np.flatnonzero(np.isfinite(boxes).all(axis=1) & np.isfinite(scores))
+    owners, is_shown = _owners(tiles.places, boxes[usable])
+    given, owners = usable[is_shown], owners[is_shown]
+    boxes, is_cut = _in_frame(tiles, owners, boxes[given])
     is_whole = ~is_cut.any(axis=1)
-    scores = np.where(is_whole, scores, scores * _CUT_CONFIDENCE)
-    weights = np.maximum(scores * chance_of_finding(sizes_px, scales[:, 0]), 1e-9) ** _POW
+    scores = np.where(is_whole, 1, _CUT_CONFIDENCE) * scores[given]
+    scales = (tiles.places[:, 2] - tiles.places[:, 0]) / (tiles.windows[:, 2] - tiles.windows[:, 0])
+    weights = np.maximum(scores * chance_of_finding(_sizes(boxes), scales[owners]), 1e-9)
 
     order = np.lexsort((-scores, ~is_whole))
-    merged, best, leaders, second, seen = _cluster(
-        boxes[order],
-        is_cut[order],
-        scores[order],
-        weights[order],
-        classes[kept][order],
-        owners[order],
-        _SAME_CLASS_OVERLAP,
-        _OTHER_CLASS_OVERLAP,
+    merged, scores, leaders, seen_in = _cluster(
+        *(np.ascontiguousarray(own[order]) for own in (boxes, is_cut, scores, weights, classes[given], owners)), len(scales)
     )
-    best = best + _AGREE * (1 - best) * second
-    if _MISS < 1:
-        W = tiles.windows
-        ts = (tiles.places[:, 2] - tiles.places[:, 0]) / (W[:, 2] - W[:, 0])
-        cover = (merged[:, None, :2] >= W[:, :2] - 2).all(2) & (merged[:, None, 2:] <= W[:, 2:] + 2).all(2)
-        best = best * np.where(
-            (cover & (ts > scales[order[leaders], :1] * 1.05)).any(1) & (second == 0), _MISS, 1
-        )
-    ranking = np.argsort(-best, kind="stable")
-    return merged[ranking], best[ranking], kept[order[leaders[ranking]]]
+    scores[_is_unconfirmed(tiles.windows, scales, merged, seen_in)] *= _UNCONFIRMED_CONFIDENCE
+    ranking = np.argsort(-scores, kind="stable")
+    return merged[ranking], scores[ranking], given[order[leaders[ranking]]]
 
 
-def _owners(places: Rectangles, boxes: Boxes) -> tuple[_Numbers, _Numbers]:
-    """Return the tile that holds most of each box, and the boxes that lie mainly in theirs."""
+def _owners(places: Rectangles, boxes: Boxes) -> tuple[_Numbers, Mask]:
+    """Return the tile that holds most of each box, and whether that is most of what the box shows."""
     sides = np.minimum(boxes[:, None, 2:], places[:, 2:]) - np.maximum(boxes[:, None, :2], places[:, :2])
     shared = np.maximum(sides[..., 0], 0) * np.maximum(sides[..., 1], 0)
     most = shared.max(axis=1)
-    return shared.argmax(axis=1), np.flatnonzero((most > 0) & (2 * most >= shared.sum(axis=1)))
+    return shared.argmax(axis=1), (most > 0) & (2 * most >= shared.sum(axis=1))
+
+
+def _in_frame(tiles: Tiles, owners: _Numbers, boxes: Boxes) -> tuple[Boxes, Mask]:
+    """Return the boxes in the frame's pixels, and which of their edges a tile may have cut."""
+    places, windows = tiles.places[owners], tiles.windows[owners]
+    is_cut = ((boxes - places) * (1, 1, -1, -1) < _EDGE_PX) & (windows != tiles.windows[0])
+    near, far = [0, 1, 0, 1], [2, 3, 2, 3]
+    shares = np.clip((boxes - places[:, near]) / (places[:, far] - places[:, near]), 0, 1)
+    return windows[:, near] + shares * (windows[:, far] - windows[:, near]), is_cut
+
+
+def _sizes(boxes: Boxes) -> _Doubles:
+    return np.sqrt(np.abs((boxes[:, 2] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 1])))
+
+
+def _is_unconfirmed(windows: Rectangles, scales: _Doubles, boxes: Boxes, seen_in: Mask) -> Mask:
+    chances = chance_of_finding(_sizes(boxes)[:, None], scales)
+    is_inside = ((boxes[:, None] - windows) * (1, 1, -1, -1) >= 0).all(axis=2)
+    is_finer: Mask = (chances * is_inside).max(axis=1) > (chances * seen_in).max(axis=1) + _MUCH_FINER
+    return is_finer
 
 
 @kernel
 def _cluster(
-    boxes: Boxes,
-    is_cut: NDArray[np.bool_],
-    scores: _Doubles,
-    weights: _Doubles,
-    classes: _Numbers,
-    tiles: _Numbers,
-    same,
-    other_class,
-) -> tuple[Boxes, _Doubles, _Numbers]:
+    boxes: Boxes, is_cut: Mask, scores: _Doubles, weights: _Doubles, classes: _Numbers, tiles: _Numbers, tile_count: int
+) -> tuple[Boxes, _Doubles, _Numbers, Mask]:
     """Each box joins the object that it overlaps best, or begins a new one. Whole boxes must come first.
 
-    Boxes of one tile never meet: the detector has told them apart.
+    Return each object's edges, best score, first box, and the tiles that saw it. A box never joins one of its
+    own tile: the detector has told them apart.
     """
     edges, cut, sums = boxes.copy(), is_cut.copy(), np.zeros(boxes.shape)
-    best, leaders, seen_in = scores.copy(), np.empty(len(boxes), np.int64), np.zeros(len(boxes), np.int64)
-    second = np.zeros(len(boxes))
+    best, leaders = scores.copy(), np.empty(len(boxes), np.int64)
+    seen_in = np.zeros((len(boxes), tile_count), np.bool_)
     count = 0
     for box in range(len(boxes)):
-        own, match, most = 1 << tiles[box], count, 0.0
+        match, most = count, 0.0
         for found in range(count):
             leader = leaders[found]
             is_alike = classes[leader] == classes[box]
-            if tiles[leader] != tiles[box] and (is_alike or not seen_in[found] & own):
+            if tiles[leader] != tiles[box] and (is_alike or not seen_in[found, tiles[box]]):
                 overlap = _overlap(edges, cut, found, boxes, is_cut, box)
-                if overlap > (same if is_alike else other_class) and overlap + is_alike > most:
+                least = _SAME_CLASS_OVERLAP if is_alike else _OTHER_CLASS_OVERLAP
+                if overlap > least and overlap + is_alike > most:
                     match, most = found, overlap + is_alike
         if match == count:
             leaders[count], edges[count], cut[count], best[count] = box, boxes[box], is_cut[box], scores[box]
             count += 1
         elif classes[leaders[match]] == classes[box]:
-            second[match] = max(second[match], min(best[match], scores[box]))
             best[match] = max(best[match], scores[box])
-        seen_in[match] |= own
+        seen_in[match, tiles[box]] = True
         for side in range(4):
             if not is_cut[box, side]:  # the weighted mean of those that saw this edge
                 sums[match, side] += weights[box]
@@ -112,16 +107,16 @@ def _cluster(
             elif cut[match, side]:
                 one, other = edges[match, side], boxes[box, side]
                 edges[match, side] = min(one, other) if side < 2 else max(one, other)
-    return edges[:count], best[:count], leaders[:count], second[:count], seen_in[:count]
+    return edges[:count], best[:count], leaders[:count], seen_in[:count]
 
 
 @kernel
 def _overlap(
     ones: Boxes,
-    ones_cut: NDArray[np.bool_],
+    ones_cut: Mask,
     one: int,
     others: Boxes,
-    others_cut: NDArray[np.bool_],
+    others_cut: Mask,
     other: int,
 ) -> float:
     """Intersection over union, leaving out what lies beyond an edge at which the other box is cut."""

@@ -19,12 +19,12 @@ from saliency_ros.simd.kernel import kernel
 _Doubles: TypeAlias = NDArray[np.float64]
 
 _GRID = (72, 80)
-_DENSITY_POWER = 1.3
+_DENSITY_POWER = 1.7
 # An object's size is the root of its area, here as a share of the frame's longer side.
 _SIZES = np.array([14, 28, 56, 112]) / 1280
-_SIZE_WEIGHTS = np.array([1, 1.3, 0.8, 0.3])
+_SIZE_WEIGHTS = np.array([0.8, 1.3, 1, 0.6])
 _REACH = (0.4, 0.7)  # from an object's centre to its side and to its top, in sizes
-_HALF_FOUND_PX = 16
+_HALF_FOUND_PX = 18
 _MAGNIFICATIONS = 1.2 ** np.arange(0.3, 9)  # of the letterbox
 _MOST_SCALE = 2.0
 _LEAST_GAIN = 0.02  # share of the letterbox's expected finds, below which tiles are not worth their seams
