@@ -17,7 +17,7 @@ _EDGE_PX = 2.0  # a box that ends nearer than this to its tile's edge may go on 
 _CUT_CONFIDENCE = 0.6  # what is left of the score of such a box
 _SAME_CLASS_OVERLAP, _OTHER_CLASS_OVERLAP = 0.5, 0.7  # a car in one tile may be a truck in another
 _UNCONFIRMED_CONFIDENCE = 0.5  # likewise of a box that a much finer tile shows whole, and does not confirm
-_MUCH_FINER = 0.2  # in the chance of finding the object
+_MUCH_FINER = 0.1  # in the chance of finding the object
 
 
 def merge_boxes(tiles: Tiles, boxes: Boxes, scores: _Doubles, classes: _Numbers) -> tuple[Boxes, _Doubles, _Numbers]:
