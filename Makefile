@@ -5,10 +5,10 @@ SET_UP = $(PYTHON) scripts/make_environment.py $(VENV) --wheels $(WHEELS) $(if $
 # One more than the cores, because tests of the node spend part of their time waiting.
 WORKERS ?= $(shell expr $$(nproc) + 1)
 PYTEST = $(VENV)/bin/python -m pytest -n $(WORKERS) --maxprocesses 8 --dist loadgroup --no-loadscope-reorder
-# Between them, these compile every kernel and compare its results with a reference.
-KERNEL_TESTS = test/models test/imaging test/attention $(wildcard test/simd/test_lanes.py) \
-	test/evaluation/test_auc.py test/evaluation/test_metrics.py test/fitting/test_gradients.py \
-	-m "not study" -k "not test_every_model or every_reference or any_size"
+# Between them, these compile every kernel. Of test/models, they take the comparisons with references, and odd sizes.
+KERNEL_TESTS = test/models test/simd/test_lanes.py test/attention test/fitting/test_gradients.py \
+	test/fitting/test_validation.py test/evaluation/test_auc.py test/evaluation/test_metrics.py \
+	-m "not study" -k "not models or correlates or check_values or any_size or at_their_limits"
 
 # Or every process that a test starts would compile the package from source.
 unexport PYTHONDONTWRITEBYTECODE

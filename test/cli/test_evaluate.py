@@ -134,11 +134,12 @@ def test_nothing_is_overwritten_unasked(small_kitti, tmp_path):
 
 @pytest.mark.usefixtures("with_plugins")
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT, "full disk"])
-def test_a_stopped_run_resumes_and_ends_with_the_same_rows(stop, small_kitti, tmp_path):
+def test_a_stopped_run_resumes_and_ends_with_the_same_rows(stop, small_kitti, tmp_path, monkeypatch):
     command = ["evaluate", small_kitti, "--models", "sr,slow", "--jobs", 1, "--out"]
     saliency(*command, tmp_path / "whole")
     out, journal = tmp_path / "out", tmp_path / "out" / "progress.jsonl"
     if stop == "full disk":
+        monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)  # its data would not fit either
         limit = (tmp_path / "whole" / "objects.csv").stat().st_size // 2
         full = refusal(
             *command, out, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))

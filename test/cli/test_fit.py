@@ -65,6 +65,7 @@ def test_a_long_input_is_sampled_from_end_to_end(tmp_path, monkeypatch):
 
 
 @pytest.mark.full_fit
+@pytest.mark.no_cover  # the small fit runs the same lines
 def test_cross_validated_figures_on_kitti(kitti, tmp_path):
     done = saliency("fit", kitti, "--out", tmp_path / "kitti.json")
     # The scene changes at each of these borders: before frames 54, 82, 112 and 149.

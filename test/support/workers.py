@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+_STUDY_FIXTURES = {"printed_study", "text_study"}
+
 
 def ros_domain_id():
     """One for each worker of a run. The ports of domains above 100 may be in use by other programs."""
@@ -15,7 +17,7 @@ def ros_domain_id():
 def group_and_order(items):
     """Keep tests that share a costly fixture in one worker, and start the longest ones first."""
     for item in items:
-        is_study = "printed_study" in item.fixturenames
+        is_study = not _STUDY_FIXTURES.isdisjoint(item.fixturenames)
         if is_study:
             item.add_marker(pytest.mark.study)
         group = "study" if is_study else item.nodeid.partition("::")[0].replace("/", ".")
