@@ -66,4 +66,4 @@ jobs:
           .venv/bin/python -m pip install --upgrade --upgrade-strategy eager numba
           .venv/bin/python -m pip list
       - name: Test
-        run: make test test-generic
+        run: make coverage test-generic
