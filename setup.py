@@ -46,6 +46,7 @@ setup(
     ],
     extras_require={
         "dask": ["distributed"],
+        "onnx": ["onnxruntime>=1.16"],
         "pysaliency": [PYSALIENCY],
         "test": [
             "distributed",

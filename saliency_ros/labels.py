@@ -34,10 +34,28 @@ ROAD_USERS = VULNERABLE_ROAD_USERS | {
     "vehicle",
 }  # fmt: skip
 
+# Detectors and data sets divide these two differently, so a detector is judged on each as a whole.
+VEHICLES, PEOPLE = "vehicles", "people"
+_CATEGORIES = {
+    **dict.fromkeys(
+        ("car", "van", "truck", "lorry", "bus", "suvpickuptruck", "truckbus", "vehicle"), VEHICLES
+    ),
+    **dict.fromkeys(("person", "personsitting", "pedestrian", "child"), PEOPLE),
+    **dict.fromkeys(("rider", "cyclist", "bicyclist", "motorcyclist"), PEOPLE),
+    **dict.fromkeys(("motorbike", "motor", "motorcyclescooter"), "motorcycle"),
+    "bike": "bicycle",
+}
+
 
 def class_key(name: str) -> str:
     """Return a class name without its letter case, spaces, hyphens and underscores."""
     return re.sub(r"[\s_-]", "", name.casefold())
+
+
+def category_of(name: str) -> str:
+    """Return what a class is matched by between labels and a detector: `VEHICLES`, `PEOPLE`, or its own key."""
+    key = class_key(name)
+    return _CATEGORIES.get(key, key)
 
 
 @dataclass(frozen=True)
