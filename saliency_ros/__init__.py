@@ -8,6 +8,8 @@ from saliency_ros.models.registry import create_model, model_names
 
 if TYPE_CHECKING:
     from saliency_ros.api.attention import find_regions, score_objects
+    from saliency_ros.api.detecting import detect
+    from saliency_ros.api.detection_results import DetectionResults
     from saliency_ros.api.evaluating import evaluate
     from saliency_ros.api.focusing import create_focus
     from saliency_ros.api.frames import open_source
@@ -16,11 +18,13 @@ if TYPE_CHECKING:
 __version__ = "0.3.0"
 
 __all__ = [
+    "DetectionResults",
     "Results",
     "SaliencyError",
     "__version__",
     "create_focus",
     "create_model",
+    "detect",
     "evaluate",
     "find_regions",
     "load_results",
@@ -31,8 +35,10 @@ __all__ = [
 
 # Their libraries take seconds to load, so each module is imported when one of its names is first used.
 _LAZY = {
+    "DetectionResults": "detection_results",
     "Results": "results",
     "create_focus": "focusing",
+    "detect": "detecting",
     "evaluate": "evaluating",
     "find_regions": "attention",
     "load_results": "results",

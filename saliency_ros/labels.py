@@ -53,7 +53,7 @@ def class_key(name: str) -> str:
 
 
 def category_of(name: str) -> str:
-    """Return what a class is matched by between labels and a detector: `VEHICLES`, `PEOPLE`, or its own key."""
+    """Return what matches a label's class with a detector's: `VEHICLES`, `PEOPLE`, or the class's key."""
     key = class_key(name)
     return _CATEGORIES.get(key, key)
 

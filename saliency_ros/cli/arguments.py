@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from saliency_ros import __version__
+from saliency_ros.detector_settings import SCORE_FLOOR, SUPPRESSION, THREADS
 from saliency_ros.errors import SettingError
 from saliency_ros.evaluation.metrics.protocols import PROTOCOLS, TEXT
+from saliency_ros.focus.settings import DEFAULT_PRIOR
 from saliency_ros.models.registry import DEFAULT_MODELS, split_names
 from saliency_ros.parallel import JOBS
 from saliency_ros.paths import RESULTS_FOLDER, user_path
@@ -39,6 +41,8 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask scheduler's workers")
 
     _add_study(command("replay", "do the same in lock step through the live node"))
+
+    _add_detect(command("detect", "run your detector with and without focus, to see whether it pays"))
 
     convert = command("convert", "write an input as a bag, with images, labels and calibration")
     _add_input(convert)
@@ -161,6 +165,36 @@ def _add_study(parser: argparse.ArgumentParser) -> None:
     _add_pair(parser)
 
 
+def _add_detect(parser: argparse.ArgumentParser) -> None:
+    _add_input(parser)
+    parser.add_argument("--out", metavar="DIR", type=path, help="default: a new folder")
+    parser.add_argument("--overwrite", action="store_true", help="replace earlier results in DIR")
+    parser.add_argument(
+        "--model", metavar="NAME", default=DEFAULT_PRIOR, help="the prior of focus (default: %(default)s)"
+    )
+    _add_assignments(parser)
+    group = parser.add_argument_group("the detector")
+    group.add_argument(
+        "--detector",
+        metavar="D",
+        required=True,
+        help="an ONNX file in YOLOX's or Ultralytics' layout, module:function or file.py:function; "
+        "the function takes an RGB picture and returns boxes, scores and classes",
+    )
+    group.add_argument("--size", metavar="WxH", help="its input, where it does not say")
+    group.add_argument(
+        "--class-names",
+        metavar="NAMES",
+        help="its classes, where it does not say: coco, names with commas between them, or a file of them",
+    )
+    for name, definition in {
+        "score_floor": SCORE_FLOOR,
+        "suppression": SUPPRESSION,
+        "threads": THREADS,
+    }.items():
+        _add_setting(group, name, definition)
+
+
 def _add_models(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--models",
@@ -169,6 +203,10 @@ def _add_models(parser: argparse.ArgumentParser) -> None:
         default=",".join(DEFAULT_MODELS),
         help="or none; default: %(default)s",
     )
+    _add_assignments(parser)
+
+
+def _add_assignments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--set",
         metavar="MODEL.SETTING=VALUE",

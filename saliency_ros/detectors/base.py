@@ -45,7 +45,11 @@ class Detector(ABC):
             raise FrameError(
                 f"{self.name} takes {self.shape[1]}x{self.shape[0]} pixels, not {rgb.shape[1]}x{rgb.shape[0]}"
             )
-        boxes, scores, classes = self.candidates(rgb)
+        return self.sift(self.candidates(rgb))
+
+    def sift(self, found: Found) -> Found:
+        """Apply the floor and the suppression."""
+        boxes, scores, classes = found
         has_area = np.isfinite(boxes).all(axis=1) & (boxes[:, 2:] > boxes[:, :2]).all(axis=1)
         usable = np.flatnonzero(has_area & (scores >= self.score_floor))
         order = usable[np.argsort(-scores[usable], kind="stable")][:MAX_OBJECTS]

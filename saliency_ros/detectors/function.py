@@ -23,7 +23,7 @@ _ROUNDING = 1e-3
 
 
 class FunctionDetector(Detector):
-    """`function(rgb)` returns boxes, scores and classes. It may have the attributes `size` and `class_names`."""
+    """`function(rgb)` returns boxes, scores and classes. It may have a `size` and `class_names`."""
 
     kind = "function"
 

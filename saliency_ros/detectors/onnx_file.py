@@ -34,7 +34,7 @@ class OnnxDetector(Detector):
         if others or not self._input or not _takes_picture(self._input):
             given = " and ".join(f"{one.type} {_sides(one.shape)}" for one in self._session.get_inputs())
             raise ModelError(
-                f"{self.name} takes {given or 'nothing'}; expected floats of 1 x 3 x height x width; {_OTHERWISE}"
+                f"{self.name} takes {given or 'nothing'}; expected floats, 1 x 3 x H x W; {_OTHERWISE}"
             )
         self.shape = self._choose_shape(shape)
 

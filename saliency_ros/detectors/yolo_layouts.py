@@ -72,7 +72,7 @@ class Layout:
 
 
 def recognise_layout(output: Floats, shape: Shape, *, is_final: bool) -> Layout | None:
-    """Tell the layout from the output for one picture. `is_final` says that the metadata calls it end to end."""
+    """Tell the layout from one picture's output. `is_final` is the metadata's word for end to end."""
     if output.ndim < 2 or output.shape[:-2] not in ((), (1,)):
         return None
     rows, columns = output.shape[-2:]

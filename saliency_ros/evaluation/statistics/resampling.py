@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -16,23 +17,27 @@ _ENOUGH_SEQUENCES = 10
 _MIN_BLOCKS, _MAX_BLOCKS = 5, 500
 
 
-class Resampler:
-    """Its statistics are functions of sums over frames, so a draw is just a weight for each block."""
+class BlockBootstrap:
+    """A draw is a weight for each block. The first row of `weights`, all ones, is the sample as observed.
 
-    def __init__(self, results: SavedRun) -> None:
-        frames = results.frames.drop_duplicates("index").set_index("index")
-        sequences = frames["sequence"]
-        if results.record.input.consecutive and sequences.nunique() >= _ENOUGH_SEQUENCES:
-            self.length = len(frames)
+    `sequences` has each frame's sequence, by the frame's index. Each of `series` is a figure for each frame,
+    which shows for how long frames stay alike.
+    """
+
+    def __init__(
+        self, sequences: pd.Series, series: Iterable[NDArray[np.float64]], consecutive: bool
+    ) -> None:
+        if consecutive and sequences.nunique() >= _ENOUGH_SEQUENCES:
+            self.length = len(sequences)
             self.unit = "sequences"
         else:
-            self.length = _block_length(results, len(frames))
+            self.length = _block_length(series, len(sequences), consecutive)
             self.unit = f"blocks of up to {self.length} frames" if self.length > 1 else "frames"
         part = sequences.groupby(sequences).cumcount() // self.length
-        self.blocks: pd.Series = frames.groupby([sequences, part], sort=False).ngroup()
+        self.blocks: pd.Series = sequences.groupby([sequences, part], sort=False).ngroup()
         self.count = int(self.blocks.max()) + 1
         drawn = np.random.default_rng(0).multinomial(self.count, np.full(self.count, 1 / self.count), _DRAWS)
-        self._weights = np.vstack([np.ones(self.count), drawn])
+        self.weights = np.vstack([np.ones(self.count), drawn])
 
     def block_means(self, table: pd.DataFrame) -> pd.DataFrame:
         """Average a table, which has a row for each of some frames, over each block."""
@@ -44,7 +49,7 @@ class Resampler:
 
     def sums_of_blocks(self, table: pd.DataFrame) -> NDArray[np.float64]:
         """As `sums`, for a table with a row for each of some blocks."""
-        sums: NDArray[np.float64] = self._weights[:, table.index] @ table.to_numpy(np.float64)
+        sums: NDArray[np.float64] = self.weights[:, table.index] @ table.to_numpy(np.float64)
         return sums
 
     def means(self, table: pd.DataFrame) -> NDArray[np.float64]:
@@ -73,17 +78,24 @@ class Resampler:
         return int(self.blocks[table.index].nunique())
 
 
+class Resampler(BlockBootstrap):
+    """The bootstrap of an evaluation, whose statistics are functions of sums over frames."""
+
+    def __init__(self, results: SavedRun) -> None:
+        frames = results.frames.drop_duplicates("index").set_index("index")
+        series = (results.per_frame(metric).mean(axis=1).to_numpy() for metric in ("energy", "mae"))
+        super().__init__(frames["sequence"], series, results.record.input.consecutive)
+
+
 def ratio(above: NDArray[np.float64], below: NDArray[np.float64]) -> NDArray[np.float64]:
     """Divide, with NaN where there is nothing to divide by."""
     return above / np.where(below > 0, below, np.nan)
 
 
-def _block_length(results: SavedRun, frames: int) -> int:
+def _block_length(series: Iterable[NDArray[np.float64]], frames: int, consecutive: bool) -> int:
     """Span several times the lags over which the metrics still correlate, also in supposed stills."""
-    lags = [
-        _correlated_lags(results.per_frame(metric).mean(axis=1).to_numpy()) for metric in ("energy", "mae")
-    ]
-    length = max(5 * max(lags) + 1, math.ceil(frames ** (1 / 3)) if results.record.input.consecutive else 1)
+    lags = [_correlated_lags(values) for values in series]
+    length = max(5 * max(lags) + 1, math.ceil(frames ** (1 / 3)) if consecutive else 1)
     return max(min(length, frames // _MIN_BLOCKS), math.ceil(frames / _MAX_BLOCKS))
 
 

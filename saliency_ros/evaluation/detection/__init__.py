@@ -1,0 +1,1 @@
+"""Measures a detector on the letterbox, on fixed tiles and with `focus`."""
