@@ -54,7 +54,7 @@ def _accuracy_table(findings: Findings, measure: str) -> Table:
             row.append(Cell(cell.text, interval=cell.interval, shade=0.4 * ((low > 0) - (high < 0))))
         rows.append(row)
     header = ["", "objects", *map(_spoken, METHODS), "letterbox", "fixed tiles"]
-    return Table(header, rows, [("", 2 + len(METHODS)), ("focus, less", 2)])
+    return Table(header, rows, [("", 2 + len(METHODS)), ("gain of focus over", 2)])
 
 
 def _time_table(findings: Findings) -> Table:

@@ -58,7 +58,9 @@ class Examples:
                     outlined, (x0, y0), (x1 - 1, y1 - 1), _COLOURS[FRAME], max(rgb.shape) // 500 + 1
                 )
             self._pictures[FRAME] = [_Picture(merit, name, outlined)]
-            self._pictures[SHOWN] = [_Picture(0, method, one.view.image) for method, one in answers.items()]
+            self._pictures[SHOWN] = [
+                _Picture(0, method.replace("_", " "), one.view.image) for method, one in answers.items()
+            ]
 
     def save(self, folder: Path) -> dict[str, list[dict[str, str]]]:
         """Write the pictures, and return their files and captions by role."""

@@ -60,7 +60,7 @@ def labelled_items(labels: Labels, shape: Shape, is_target: Callable[[str], bool
         np.ones(len(kept)),
         [one.is_group or not is_target(one.class_name) for one in kept],
     )
-    return items.take((items.rectangles[:, 2:] > 0).all(axis=1))
+    return items.take(items.rectangles[:, 2:].min(axis=1) > 0)
 
 
 def _groups(labels: LabelImage) -> list[Detection]:
