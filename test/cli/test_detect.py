@@ -8,11 +8,14 @@ from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 from support.commands import refusal, saliency
 from support.detectors import colourfulness, find_colours, write_boxes, write_onnx
-from support.inputs import noise, write_files, write_picture, write_video
+from support.inputs import noise, write_picture, write_video
 
 import saliency_ros
 from saliency_ros import DetectionResults, SaliencyError
+from saliency_ros.evaluation.detection import trial
 from saliency_ros.evaluation.detection.matching import average_precisions
+from saliency_ros.frame import Box, Detection
+from saliency_ros.sources.folder import Folder, Still
 
 STORED = Path(__file__).parents[1] / "stored"
 COLOURS = ["--detector", "support.detectors:find_colours", "--size", "192x192"]
@@ -105,7 +108,7 @@ def test_vehicles_that_are_no_targets_are_no_mistakes(tmp_path):
     assert_equals_pycocotools(results)
 
 
-def test_unlabelled_frames_are_left_out_and_unreadable_ones_named(small_kitti, tmp_path):
+def test_label_images_are_scored_and_unreadable_frames_named(small_kitti, tmp_path):
     def anywhere(_):
         return [[x, 25, x + 20, 40] for x in range(0, 170, 6)], np.linspace(0.9, 0.1, 29), ["car"] * 29
 
@@ -114,13 +117,19 @@ def test_unlabelled_frames_are_left_out_and_unreadable_ones_named(small_kitti, t
     assert [one["frame"] for one in results.record.skipped] == ["000001_10"]
     assert_equals_pycocotools(results)
 
+
+def test_unlabelled_frames_are_left_out(tmp_path, monkeypatch):
     rgb = np.full((270, 640, 3), 100, np.uint8)
     rgb[54:162, 64:192] = 255, 0, 0
-    for name in "ab":
-        write_picture(tmp_path / "yolo" / "images" / f"{name}.png", rgb)
-    write_files(tmp_path / "yolo", {"classes.txt": "car\n", "labels/b.txt": "0 0.2 0.4 0.2 0.4\n"})
-    results = detect(tmp_path / "yolo", tmp_path / "partly")
-    assert (results.record.labelled_frames, results.ap["letterbox"]) == (1, 100)
+    write_picture(picture := tmp_path / "a.png", rgb)
+    car = Detection("1", "car", Box.from_corners(64, 54, 192, 162))
+    stills = [Still("unlabelled", picture), Still("labelled", picture, lambda _: (car,))]
+    monkeypatch.setattr(
+        trial, "open_source", lambda _, options, **__: Folder("two", tmp_path, stills, options)
+    )
+    results = detect(tmp_path, tmp_path / "out")
+    assert (results.record.frames, results.record.labelled_frames, results.ap["letterbox"]) == (2, 1, 100)
+    assert any("1 of 2 frames have no labels" in line for line in results.warnings)
     assert_equals_pycocotools(results)
 
 
