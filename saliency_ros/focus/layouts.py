@@ -12,9 +12,9 @@ from saliency_ros.focus.tiles import Rectangles, letterbox_scale, overview
 # The overview may shrink to make room, but only while an object of 96 pixels in 1280 keeps this size in it.
 _LARGE_SHARE, _LEAST_LARGE_PX = 96 / 1280, 19
 _SHRINKAGES = (1, 0.87, 0.75, 0.62, 0.5)
-_GAP_PX = 2
+_GAP_PX = 2  # of grey between tiles
 _LEAST_SIDE_PX = 100  # in less, a detector lacks the surroundings of an object
-_MOST_ROWS, _MOST_COLUMNS = 4, 1
+_MOST_ROWS = 4
 
 
 class Layout(NamedTuple):
@@ -43,19 +43,10 @@ def layouts_for(frame: Shape, picture: Shape) -> list[Layout]:
 
 
 def _divisions(left: int, top: int, right: int, bottom: int) -> list[list[tuple[int, int, int, int]]]:
-    """Return each even grid that a rectangle has room for, or else one without a cell."""
-    grids = [
-        [(x0, y0, x1, y1) for y0, y1 in rows for x0, x1 in columns]
-        for rows in _spans(top, bottom, _MOST_ROWS)
-        for columns in _spans(left, right, _MOST_COLUMNS)
-    ]
-    return grids or [[]]
-
-
-def _spans(start: int, stop: int, most: int) -> list[list[tuple[int, int]]]:
-    counts = range(1, min((stop - start + _GAP_PX) // (_LEAST_SIDE_PX + _GAP_PX), most) + 1)
-    steps = [(stop - start + _GAP_PX) // count for count in counts]
+    """Return each way to cut a rectangle into equal strips, or else one way without any."""
+    height = bottom - top + _GAP_PX
+    most = min(height // (_LEAST_SIDE_PX + _GAP_PX), _MOST_ROWS) if right - left >= _LEAST_SIDE_PX else 0
     return [
-        [(start + at * step, start + (at + 1) * step - _GAP_PX) for at in range(count)]
-        for count, step in zip(counts, steps, strict=True)
-    ]
+        [(left, y, right, y + height // count - _GAP_PX) for y in range(top, bottom, height // count)[:count]]
+        for count in range(1, most + 1)
+    ] or [[]]

@@ -14,14 +14,16 @@ _Doubles: TypeAlias = NDArray[np.float64]
 _Numbers: TypeAlias = NDArray[np.int64]
 
 _EDGE_PX = 2.0  # a box that ends nearer than this to its tile's edge may go on beyond it
-_CUT_CONFIDENCE = 0.6  # what is left of the score of such a box
+_CUT_CONFIDENCE = 0.7  # what is left of the score of such a box
 _SAME_CLASS_OVERLAP, _OTHER_CLASS_OVERLAP = 0.5, 0.7  # a car in one tile may be a truck in another
-_UNCONFIRMED_CONFIDENCE = 0.5  # likewise of a box that a much finer tile shows whole, and does not confirm
+_UNCONFIRMED_CONFIDENCE = 0.4  # likewise of a box that a much finer tile shows whole, and does not confirm
 _MUCH_FINER = 0.1  # in the chance of finding the object
 
 
-def merge_boxes(tiles: Tiles, boxes: Boxes, scores: _Doubles, classes: _Numbers) -> tuple[Boxes, _Doubles, _Numbers]:
-    """Return the objects' boxes and scores, the surest first, and for each the given box that stands for it."""
+def merge_boxes(
+    tiles: Tiles, boxes: Boxes, scores: _Doubles, classes: _Numbers
+) -> tuple[Boxes, _Doubles, _Numbers]:
+    """Return the objects' boxes and scores, the surest first, and which given box stands for each."""
     usable = np.flatnonzero(np.isfinite(boxes).all(axis=1) & np.isfinite(scores))
     owners, is_shown = _owners(tiles.places, boxes[usable])
     given, owners = usable[is_shown], owners[is_shown]
@@ -32,8 +34,16 @@ def merge_boxes(tiles: Tiles, boxes: Boxes, scores: _Doubles, classes: _Numbers)
     weights = np.maximum(scores * chance_of_finding(_sizes(boxes), scales[owners]), 1e-9)
 
     order = np.lexsort((-scores, ~is_whole))
+    if len(scales) == 1:  # nothing to merge, so a node's first answers wait for no compiler
+        return boxes[order], scores[order], given[order]
     merged, scores, leaders, seen_in = _cluster(
-        *(np.ascontiguousarray(own[order]) for own in (boxes, is_cut, scores, weights, classes[given], owners)), len(scales)
+        boxes[order],
+        is_cut[order],
+        scores[order],
+        weights[order],
+        classes[given[order]],
+        owners[order],
+        len(scales),
     )
     scores[_is_unconfirmed(tiles.windows, scales, merged, seen_in)] *= _UNCONFIRMED_CONFIDENCE
     ranking = np.argsort(-scores, kind="stable")
@@ -54,7 +64,8 @@ def _in_frame(tiles: Tiles, owners: _Numbers, boxes: Boxes) -> tuple[Boxes, Mask
     is_cut = ((boxes - places) * (1, 1, -1, -1) < _EDGE_PX) & (windows != tiles.windows[0])
     near, far = [0, 1, 0, 1], [2, 3, 2, 3]
     shares = np.clip((boxes - places[:, near]) / (places[:, far] - places[:, near]), 0, 1)
-    return windows[:, near] + shares * (windows[:, far] - windows[:, near]), is_cut
+    in_frame = windows[:, near] + shares * (windows[:, far] - windows[:, near])
+    return np.ascontiguousarray(in_frame), np.ascontiguousarray(is_cut)
 
 
 def _sizes(boxes: Boxes) -> _Doubles:
@@ -70,7 +81,13 @@ def _is_unconfirmed(windows: Rectangles, scales: _Doubles, boxes: Boxes, seen_in
 
 @kernel
 def _cluster(
-    boxes: Boxes, is_cut: Mask, scores: _Doubles, weights: _Doubles, classes: _Numbers, tiles: _Numbers, tile_count: int
+    boxes: Boxes,
+    is_cut: Mask,
+    scores: _Doubles,
+    weights: _Doubles,
+    classes: _Numbers,
+    tiles: _Numbers,
+    tile_count: int,
 ) -> tuple[Boxes, _Doubles, _Numbers, Mask]:
     """Each box joins the object that it overlaps best, or begins a new one. Whole boxes must come first.
 

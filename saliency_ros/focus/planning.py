@@ -1,7 +1,7 @@
 """Chooses the tiles in which a detector is expected to find the most.
 
-The prior gives the density of road users over the frame. Each may have any of a few sizes, and is found with a
-chance that grows with its size in the finest tile that shows all of it.
+The prior gives the density of road users over the frame. Each may have any of a few sizes, and is found with
+a chance that grows with its size in the finest tile that shows all of it.
 """
 
 from functools import lru_cache
@@ -13,20 +13,20 @@ from numpy.typing import NDArray
 
 from saliency_ros.arrays import Map, Shape
 from saliency_ros.focus.layouts import Layout, layouts_for
-from saliency_ros.focus.tiles import Rectangles, Tiles, letterbox_scale, overview
+from saliency_ros.focus.tiles import Rectangles, Tiles, letterbox, letterbox_scale, overview
 from saliency_ros.simd.kernel import kernel
 
 _Doubles: TypeAlias = NDArray[np.float64]
 
-_GRID = (72, 80)
-_DENSITY_POWER = 1.7
+_GRID = (72, 80)  # rows and columns of cells, on which the windows are sought
+_DENSITY_POWER = 1.7  # of the map, to give the density of road users
 # An object's size is the root of its area, here as a share of the frame's longer side.
 _SIZES = np.array([14, 28, 56, 112]) / 1280
-_SIZE_WEIGHTS = np.array([0.8, 1.3, 1, 0.6])
+_SIZE_WEIGHTS = np.array([0.8, 1.3, 1, 0.6])  # how much each counts
 _REACH = (0.4, 0.7)  # from an object's centre to its side and to its top, in sizes
-_HALF_FOUND_PX = 18
+_HALF_FOUND_PX = 18  # the size in the picture at which a small detector finds half
 _MAGNIFICATIONS = 1.2 ** np.arange(0.3, 9)  # of the letterbox
-_MOST_SCALE = 2.0
+_MOST_SCALE = 2.0  # of the frame
 _LEAST_GAIN = 0.02  # share of the letterbox's expected finds, below which tiles are not worth their seams
 
 
@@ -52,28 +52,25 @@ class _Choices(NamedTuple):
 def plan_tiles(saliency: Map, picture: Shape) -> Tiles:
     """Return the overview and the tiles for a frame's prior. A flat prior gives the plain letterbox."""
     frame = saliency.shape[0], saliency.shape[1]
-    choices = _choices(frame, picture)
-    layout, chosen = choices.layouts[0], np.empty((0, 3), np.int64)
     density = _density(saliency)
-    if np.ptp(density) > 0:
-        totals = np.asarray(cv2.integral(density / density.sum(), sdepth=cv2.CV_64F), np.float64)
-        number, chosen = _best_layout(totals, *choices[2:], _LEAST_GAIN)
-        layout = choices.layouts[number]
+    if not np.ptp(density) > 0:
+        return letterbox(frame, picture)
+    choices = _choices(frame, picture)
+    totals = np.asarray(cv2.integral(density / density.sum(), sdepth=cv2.CV_64F), np.float64)
+    number, chosen = _best_layout(
+        totals, choices.margins, choices.finds, choices.overview_finds, choices.spans, choices.first_place
+    )
+    layout, spans = choices.layouts[number], choices.spans[choices.first_place[number] :]
     windows, places = (own.tolist() for own in overview(frame, layout.overview_scale))
-    first = choices.first_place[choices.layouts.index(layout) if not len(chosen) else number]
-    for at, (place, (scale, column, row)) in enumerate(
-        zip(layout.places.tolist(), chosen.tolist(), strict=True)
+    for (left, top, right, bottom), (step, column, row), own_spans in zip(
+        layout.places.tolist(), chosen.tolist(), spans, strict=False
     ):
-        if scale >= 0:
-            columns, rows = choices.spans[first + at, scale].tolist()
-            x0, x1, right = _window(
-                column + columns / 2, _GRID[1], frame[1], place[2] - place[0], choices.scales[scale]
-            )
-            y0, y1, bottom = _window(
-                row + rows / 2, _GRID[0], frame[0], place[3] - place[1], choices.scales[scale]
-            )
+        if step >= 0:
+            (columns, rows), scale = own_spans[step].tolist(), float(choices.scales[step])
+            x0, x1, width = _window(column + columns / 2, _GRID[1], frame[1], right - left, scale)
+            y0, y1, height = _window(row + rows / 2, _GRID[0], frame[0], bottom - top, scale)
             windows.append([x0, y0, x1, y1])
-            places.append([place[0], place[1], place[0] + right, place[1] + bottom])
+            places.append([left, top, left + width, top + height])
     return Tiles(np.array(windows), np.array(places))
 
 
@@ -88,10 +85,9 @@ def _window(centre: float, cells: int, frame_px: int, place_px: int, scale: floa
     """Along one axis, return where a window begins and ends, and how much of its place it fills."""
     length = min(max(round(place_px / scale), 1), frame_px)
     start = round(centre / cells * frame_px - length / 2)
-    is_near = 1.5 * frame_px / cells  # an edge of the frame cuts no object, so take it in
-    start = (
-        0 if start < is_near / 2 else frame_px - length if start + length > frame_px - is_near / 2 else start
-    )
+    near_px = 0.75 * frame_px / cells  # an edge of the frame cuts no object, so a window goes all the way
+    if start < near_px or start + length > frame_px - near_px:
+        start = 0 if start < near_px else frame_px - length
     return (
         start,
         start + length,
@@ -127,13 +123,12 @@ def _best_layout(
     overview_finds: _Doubles,
     spans: NDArray[np.int64],
     first_place: NDArray[np.int64],
-    least_gain: float,
 ) -> tuple[int, NDArray[np.int64]]:
     """Return a layout's number, and for each place a scale's number (or -1), a column and a row.
 
     `totals` is the density's summed-area table.
     """
-    best, best_tiles, most = 0, np.empty((0, 3), np.int64), overview_finds[0].sum() * (1 + least_gain)
+    best, best_tiles, most = 0, np.empty((0, 3), np.int64), overview_finds[0].sum() * (1 + _LEAST_GAIN)
     for number in range(1, len(overview_finds)):
         gains = np.maximum(finds - overview_finds[number], 0)
         tiles, gain = _fill(totals, margins, gains, spans[first_place[number] : first_place[number + 1]])
@@ -162,7 +157,7 @@ def _fill(
         for scale in range(len(gains)):
             span = spans[place, scale]
             # Road users lie in a band, so one search along each axis finds nearly the best window.
-            row = np.argmax(totals[span[1] :, columns] - totals[: rows + 1 - span[1], columns])
+            row = int(np.argmax(totals[span[1] :, columns] - totals[: rows + 1 - span[1], columns]))
             column, gain = 0, -1.0
             for other in range(columns + 1 - span[0]):
                 trial = _gain(totals, margins, gains, tiles, insides, place, scale, other, row, span)
@@ -214,7 +209,7 @@ def _gain(
 def _inside(
     totals: _Doubles, margins: Rectangles, size: int, column: int, row: int, span: NDArray[np.int64]
 ) -> tuple[int, int, int, int]:
-    """Where the centre of an object must lie for a window to cut none of it. The frame's edges cut nothing."""
+    """Where the centre of an object must lie for a window to cut none of it. The frame's edge cuts none."""
     across, down, right, bottom = margins[size, 0], margins[size, 1], column + span[0], row + span[1]
     return (
         column + across * (column > 0),
