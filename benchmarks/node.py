@@ -1,6 +1,7 @@
 """Latency of the live node, from publishing an image to receiving each output, and its memory over time.
 
-This process is camera, detector and consumer; the node runs in another.
+This process is camera, detector and consumer; the node runs in another. With --focus it answers each picture
+of focus at once, so that `focus/detections` is the whole loop without a detector's own time.
 """
 
 import argparse
@@ -18,15 +19,18 @@ from pathlib import Path
 import cv2
 import numpy as np
 import rclpy
+from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 
 from saliency_ros.frame import Box, Detection
+from saliency_ros.live.health import Code
 from saliency_ros.live.outputs import Output
-from saliency_ros.messages.detections import encode_detections
+from saliency_ros.messages.detections import encode_detections, encode_found
 from saliency_ros.messages.images import encode_image
 from saliency_ros.messages.kit import DETECTIONS, IMAGE
 from saliency_ros.models.registry import DEFAULT_MODELS
+from saliency_ros.ros.diagnostics import code_of
 from saliency_ros.ros.kit import KIT
 from saliency_ros.ros.outlet import TOPICS
 from saliency_ros.ros.transport import confine_to_this_machine
@@ -40,21 +44,33 @@ class Rig:
         pictures = [cv2.imread(str(path)) for path in paths]
         size = tuple(map(int, arguments.size.split("x"))) if arguments.size else pictures[0].shape[1::-1]
         self.images = [encode_image(KIT, KIT.header(0), cv2.resize(bgr, size), "bgr8") for bgr in pictures]
+        self.answer = encode_found(KIT, KIT.header(0), [self.random_box(416, 416) for _ in range(30)])
         self.boxes = encode_detections(
             KIT, KIT.header(0), [self.random_box(*size) for _ in range(arguments.objects)]
         )
         self.detector = self.node.create_publisher(KIT.types[DETECTIONS], "detections", 10)
         self.camera = self.plug_in(reliable=not arguments.best_effort)
         self.latencies_ms, self.due_s = defaultdict(list), 0.0
-        self.topics = [f"{model}/{output}" for model in arguments.models for output in arguments.outputs]
+        models = [model for model in arguments.models if model != "none"]
+        self.topics = [f"{model}/{output}" for model in models for output in arguments.outputs]
+        self.is_focus_warm = False
+        if arguments.focus:
+            self.node.create_subscription(DiagnosticArray, "/diagnostics", self.note_statuses, 10)
+            self.topics += ["focus/image", "focus/detections"]
+            self.answers = self.node.create_publisher(KIT.types[DETECTIONS], "focus_detections", 10)
         for topic in self.topics:
             kind = KIT.types[TOPICS[Output(topic.split("/")[1])][0]]
             # Raw, so that this process's own decoding does not count against the node.
             self.node.create_subscription(kind, f"saliency/{topic}", self.timer(topic), 10, raw=True)
 
+    def note_statuses(self, message):
+        for status in message.status:
+            if status.name.endswith(": focus"):
+                self.is_focus_warm = code_of(status) not in (Code.WARMING_UP, Code.IDLE)
+
     def random_box(self, width, height):
         x, y, wide, high = self.rng.uniform([0, 0.3, 0.02, 0.05], [1, 0.9, 0.15, 0.3]) * ([width, height] * 2)
-        return Detection("", "car", Box(x, y, wide, high))
+        return Detection("", "car", Box(x, y, wide, high), score=0.5)
 
     def plug_in(self, reliable):
         policy = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
@@ -64,6 +80,9 @@ class Rig:
         def note(raw):
             sec, nanosec = np.frombuffer(raw, "<u4", 2, offset=4).tolist()  # the stamp opens the message
             self.latencies_ms[topic].append((time.monotonic_ns() - sec * 10**9 - nanosec) / 1e6)
+            if topic == "focus/image":
+                self.answer.header = KIT.header(sec * 10**9 + nanosec)
+                self.answers.publish(self.answer)
 
         return note
 
@@ -109,6 +128,8 @@ def measure(rig, process, started_s, arguments):
                 sys.exit("the node ended")
             rig.stream(1)
         print(f"{name}: {time.monotonic() - started_s:.2f} s after the node's start")
+    while arguments.focus and not rig.is_focus_warm:
+        rig.stream(1)
     rig.stream(120)  # fills the history
     time.sleep(1)
     rig.latencies_ms.clear()
@@ -131,6 +152,7 @@ def main():
     parser.add_argument("pictures", type=Path)
     parser.add_argument("--models", type=lambda text: text.split(","), default=list(DEFAULT_MODELS))
     parser.add_argument("--outputs", type=lambda text: text.split(","), default=["map"])
+    parser.add_argument("--focus", action="store_true", help="also run focus; alone with --models none")
     parser.add_argument("--set", action="append", default=[], metavar="PARAMETER:=VALUE")
     parser.add_argument("--size", metavar="WxH")
     parser.add_argument("--objects", type=int, default=0)

@@ -22,5 +22,7 @@
     ignore_right: 0.0
     camera_timeout_s: 2.0
     autostart: true
+    focus.size: 416x416
+    focus.model: road
     # A model's settings, which `saliency models` lists:
     sr.prior: none

@@ -27,10 +27,13 @@ ARGUMENTS = {
     "detections": ("", "The detector's topic. Default: detections."),
     "instances": ("", "The topic of label images. Default: instances."),
     "camera_info": ("", "The calibration's topic. Default: beside the image."),
-    "params_file": (str(DEFAULTS), "The parameters."),
+    "focus_image": ("", "The topic that a detector reads. Default: saliency/focus/image."),
+    "focus_detections": ("", "The topic of its answers. Default: focus_detections."),
+    "params_file": ("", "The parameters. Default: config/saliency.yaml, which everything else overrides."),
     "namespace": ("", "One for each camera."),
     **dict.fromkeys(PARAMETERS, ("", "The node's parameter. Default: as in params_file.")),
-    "models": ("", "Names with commas between them. Default: as in params_file."),
+    "models": ("", "Names with commas between them, or none. Default: as in params_file."),
+    "focus.size": ("", "The detector's input, such as 640x384. Default: as in params_file."),
 }
 
 
@@ -63,7 +66,7 @@ def start(context):
             arguments=arguments,
             exec_name=PROGRAM,
             namespace=namespace,
-            parameters=node_parameters(given, PARAMETERS, namespace),
+            parameters=node_parameters(given, DEFAULTS, namespace),
             remappings=node_remappings(given),
             output="screen",
             on_exit=partial(respawn, invocation, Respawning(is_included=invocation.is_included)),

@@ -37,6 +37,7 @@ class Code(enum.Enum):
     LOST = "lost"
     SAME_STAMP = "same_stamp"
     UNMATCHED = "unmatched"
+    UNANSWERED = "unanswered"
     BLANK = "blank"
     SATURATED = "saturated"
     FROZEN = "frozen"
@@ -45,6 +46,9 @@ class Code(enum.Enum):
     DROPPING = "dropping"
     FAILED = "failed"
 
+
+IDLE = Code.IDLE, "idle: no listener"
+DROPPING = Code.DROPPING, "cannot keep up with the camera, and takes the newest frame"
 
 _LEVELS = {
     Code.OK: Level.OK,
@@ -58,7 +62,7 @@ _LEVELS = {
 
 @dataclass(frozen=True)
 class Status:
-    """The state of one part of the node: the camera, the objects or a model."""
+    """The state of one part of the node: the camera, the objects, a model or focus."""
 
     part: str
     code: Code
@@ -79,6 +83,11 @@ class Period:
     recent: Counter[str]
     total: Counter[str]
     latencies_ms: dict[str, object]
+
+    @property
+    def is_dropping(self) -> bool:
+        """Whether over a tenth of the recent frames came while the worker was busy."""
+        return self.recent["dropped"] > self.recent["frames"] / 10
 
     def values(self, main_event: str, *other_events: str) -> dict[str, object]:
         """Return the rate of the main event and the totals of all."""

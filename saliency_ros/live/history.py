@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from saliency_ros.arrays import Map, Rgb
 from saliency_ros.attention.objects import Objects
+from saliency_ros.camera import Camera
 from saliency_ros.frame import Labels
 from saliency_ros.imaging.sharing import SharedWork
 from saliency_ros.live.calibration import Calibration
@@ -16,7 +17,7 @@ from saliency_ros.live.timeline import FrameTime
 from saliency_ros.messages.kit import Message
 
 _MAX_WAITING = 32
-_MAX_WAIT_S = 2.0
+MAX_WAIT_S = 2.0
 
 
 @dataclass(eq=False)
@@ -37,6 +38,10 @@ class Capture:
     def stamp_ns(self) -> int:
         """The stamp in its header."""
         return self.frame_time.stamp_ns
+
+    def camera(self, rgb: Rgb) -> Camera | None:
+        """Return the calibration, scaled to the decoded frame."""
+        return self.calibration.camera(rgb.shape[:2]) if self.calibration else None
 
     def size_bytes(self) -> int:
         """Return the memory that keeping it costs."""
@@ -96,7 +101,7 @@ class History:
     def take_matched(self, settings: NodeSettings) -> list[tuple[PendingLabels, Capture]]:
         """Pair waiting objects with their nearest frame, and give up on those whose frame did not come."""
         matched, waiting, self._waiting = [], self._waiting, deque()
-        oldest_s = time.monotonic() - _MAX_WAIT_S
+        oldest_s = time.monotonic() - MAX_WAIT_S
         for place, labels in enumerate(waiting):
             can_wait = labels.received_s > oldest_s and len(waiting) - place <= _MAX_WAITING
             nearest = min(self.captures, key=lambda kept: abs(kept.stamp_ns - labels.stamp_ns), default=None)

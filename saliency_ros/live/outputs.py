@@ -15,20 +15,24 @@ from saliency_ros.messages.kit import Message, MessageKit
 
 
 class Output(enum.Enum):
-    """A model's topics."""
+    """The topics of a model, and those of focus."""
 
     MAP = "map"
     OBJECTS = "objects"
     REGIONS = "regions"
     OVERLAY = "overlay"
+    IMAGE = "image"
+    DETECTIONS = "detections"
 
 
 # Those that follow from a frame alone, the most urgent first.
 FRAME_OUTPUTS = (Output.MAP, Output.REGIONS, Output.OVERLAY)
+MODEL_OUTPUTS = (*FRAME_OUTPUTS, Output.OBJECTS)
+FOCUS_OUTPUTS = (Output.IMAGE, Output.DETECTIONS, Output.OVERLAY)
 
 
 class Outlet(Protocol):
-    """The publishers of one model."""
+    """The publishers of one model, or of focus."""
 
     kit: MessageKit
 

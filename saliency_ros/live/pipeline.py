@@ -9,12 +9,13 @@ from saliency_ros.bit_depth import RecentDepth
 from saliency_ros.frame import LabelImage, Labels
 from saliency_ros.labels import LABEL_CODINGS
 from saliency_ros.live.calibration import Calibration
+from saliency_ros.live.focus.loop import FocusLoop
 from saliency_ros.live.health import Code, EventCounter, PictureCheck, Status
 from saliency_ros.live.history import Capture, History, PendingLabels, ScoreJob
 from saliency_ros.live.lazy import Lazy
 from saliency_ros.live.outputs import Outlet
 from saliency_ros.live.priority import ThreadPriority
-from saliency_ros.live.settings import Configuration
+from saliency_ros.live.settings import FOCUS, Configuration
 from saliency_ros.live.timeline import Timeline
 from saliency_ros.live.worker import ModelWorker
 from saliency_ros.messages.detections import decode_detections
@@ -28,9 +29,10 @@ _STANDING_STAMPS = (
 
 
 class Pipeline:
-    """Hands frames and objects to one worker for each model.
+    """Hands frames and objects to one worker for each model, and frames and a detector's answers to focus.
 
     `open_outlet` makes a model's publishers. `warn` takes a key to throttle by, and the text to log.
+    `inform` logs what is no fault.
     """
 
     def __init__(
@@ -38,6 +40,7 @@ class Pipeline:
         configuration: Configuration,
         open_outlet: Callable[[str], Outlet],
         warn: Callable[[str, str], None],
+        inform: Callable[[str], None] = lambda _: None,
     ) -> None:
         self._open_outlet, self._warn = open_outlet, warn
         self._workers: dict[str, ModelWorker] = {}
@@ -51,6 +54,8 @@ class Pipeline:
         self._picture_check = PictureCheck()
         self._picture_fault: tuple[Code, str] | None = None
         self.configure(configuration)
+        priority = ThreadPriority(FOCUS, self._light_frames_s)
+        self._focus = FocusLoop(open_outlet(FOCUS), lambda: self._configuration, warn, inform, priority)
 
     @property
     def is_ready(self) -> bool:
@@ -79,6 +84,7 @@ class Pipeline:
         """Stop every model, remove its topics, and free the kept frames."""
         for name in list(self._workers):
             self._remove_model(name)
+        self._focus.close()
         self._history.clear()
         self._timeline = Timeline()
 
@@ -94,6 +100,7 @@ class Pipeline:
         )
         capture = Capture(message.header, frame_time, rgb, len(message.data), self._calibration)
         self._image_counts.count("frames")
+        self._focus.pictures.offer_frame(capture)
         for worker in self._workers.values():
             worker.offer_frame(capture)
         self._history.add(capture, settings)
@@ -111,6 +118,14 @@ class Pipeline:
         """Take a Detection2DArray."""
         self._queue_labels(message, partial(decode_detections, message))
 
+    def on_focus_detections(self, message: Message) -> None:
+        """Take the detector's Detection2DArray for a picture of focus."""
+        self._focus.answers.offer(message)
+
+    def on_answers_lost(self, count: int) -> None:
+        """Note such messages that were sent and never arrived."""
+        self._focus.answers.counts.count("lost", count)
+
     def on_instances(self, message: Message) -> None:
         """Take a label image."""
         coding = LABEL_CODINGS[self._configuration.settings.label_encoding]
@@ -121,10 +136,11 @@ class Pipeline:
         if not (self._calibration and self._calibration.is_repeated_by(message)):
             self._calibration = Calibration(message, image_topic)
 
-    def statuses(self, why_silent: str, why_lost: str) -> list[Status]:
-        """Sum up the period since the last call. The arguments say why frames may be missing or lost."""
+    def statuses(self, why_silent: str, why_lost: str, why_unanswered: str = "") -> list[Status]:
+        """Sum up the period since the last call. The arguments say why messages may be missing."""
         models = [worker.status() for worker in self._workers.values()]
-        return [self._camera_status(why_silent, why_lost), self._objects_status(), *models]
+        focus = self._focus.status(why_unanswered)
+        return [self._camera_status(why_silent, why_lost), self._objects_status(), *models, focus]
 
     def _remove_model(self, name: str) -> None:
         worker = self._workers.pop(name)

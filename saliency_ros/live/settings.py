@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from saliency_ros.arrays import Shape
 from saliency_ros.attention.ignore import IgnoreMask
 from saliency_ros.attention.scores import THRESHOLDS, score_names
 from saliency_ros.errors import SettingError
+from saliency_ros.focus.settings import DEFAULT_PRIOR, parse_size
 from saliency_ros.labels import LABEL_CODINGS
 from saliency_ros.messages.images import MAP_ENCODINGS
 from saliency_ros.models.registry import DEFAULT_MODELS, split_names
-from saliency_ros.models.selection import ModelChoice, choose_models
+from saliency_ros.models.selection import BASE, ModelChoice, choose_models
 from saliency_ros.settings import (
     BIT_DEPTH,
     COLOUR_ORDER,
@@ -18,8 +20,9 @@ from saliency_ros.settings import (
     STAMP_TOLERANCE,
     Setting,
     declared,
-    parse_settings,
+    parse_values,
     setting,
+    settings_of,
 )
 
 _MARGIN = (0, 0.99)
@@ -28,10 +31,22 @@ _THRESHOLD = Setting(0.5, "", limits=(0, 1))
 
 # Parameters that are lists: default and meaning.
 LISTS = {
-    "models": (list(DEFAULT_MODELS), "The models to run. Each has its own topics and thread."),
+    "models": (list(DEFAULT_MODELS), "The models to run, or `none`. Each has its own topics and thread."),
     "thresholds": (list(THRESHOLDS), "Levels from 0 to 1, each of which gives an ops score."),
 }
 READ_ONLY = ("autostart", "image_transport", "reliability")
+NO_MODELS = "none"  # ROS cannot tell the type of an empty list
+
+FOCUS = "focus"
+FOCUS_SIZE, FOCUS_MODEL = "focus.size", "focus.model"
+FOCUS_SETTINGS = {
+    FOCUS_SIZE: Setting("416x416", "The detector's input: `640x384`, `[640, 384]` or one side, width first."),
+    FOCUS_MODEL: Setting(DEFAULT_PRIOR, "The model that says where to magnify; it need not be in `models`."),
+}
+_RESERVED = (
+    "focus cannot be a model's name: it runs whenever someone listens to ~/focus/image, "
+    f"and `models: {NO_MODELS}` runs it alone"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,13 +87,26 @@ class Configuration:
     models: Sequence[ModelChoice]
     thresholds: tuple[float, ...]
     ignore: IgnoreMask
+    focus_shape: Shape
+    prior: ModelChoice
 
     @classmethod
     def from_parameters(cls, values: Mapping[str, object]) -> "Configuration":
         """Check parameters by name; those left out take their defaults."""
-        single = {name: value for name, value in values.items() if "." not in name and name not in LISTS}
-        settings = NodeSettings(**parse_settings(NodeSettings, single))
+        if f"{FOCUS}.{BASE}" in values:
+            raise SettingError(_RESERVED)
+        assignments = {
+            name: value for name, value in values.items() if name.rpartition(".")[0] not in ("", FOCUS)
+        }
+        own = {name: value for name, value in values.items() if name not in (*assignments, *LISTS)}
+        shape = parse_size(FOCUS_SIZE, own.pop(FOCUS_SIZE, FOCUS_SETTINGS[FOCUS_SIZE].default))
+        parsed = parse_values(settings_of(NodeSettings) | FOCUS_SETTINGS, own, prefix="")
+        prior = parsed.pop(FOCUS_MODEL, DEFAULT_PRIOR)
+        settings = NodeSettings(**parsed)
         names = [str(name) for name in _as_list(values.get("models", DEFAULT_MODELS))]
+        names = [] if names in ([NO_MODELS], [""]) else names
+        if FOCUS in (*names, prior):
+            raise SettingError(_RESERVED)
         ignore = IgnoreMask(
             settings.ignore_mask,
             top=settings.ignore_top,
@@ -86,8 +114,10 @@ class Configuration:
             left=settings.ignore_left,
             right=settings.ignore_right,
         )
-        models = choose_models(names, {name: value for name, value in values.items() if "." in name})
-        return cls(settings, models, _thresholds(_as_list(values.get("thresholds", THRESHOLDS))), ignore)
+        chosen = names if prior in names else [*names, prior]
+        choices = choose_models(chosen, assignments)
+        thresholds = _thresholds(_as_list(values.get("thresholds", THRESHOLDS)))
+        return cls(settings, choices[: len(names)], thresholds, ignore, shape, choices[chosen.index(prior)])
 
 
 def _as_list(value: object) -> list[object]:

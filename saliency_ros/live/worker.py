@@ -7,11 +7,19 @@ from collections.abc import Callable
 from functools import partial
 
 from saliency_ros.arrays import Map
-from saliency_ros.live.health import Code, EventCounter, Status
+from saliency_ros.live.health import DROPPING, IDLE, Code, EventCounter, Status
 from saliency_ros.live.history import Capture, ScoreJob
-from saliency_ros.live.outputs import FRAME_OUTPUTS, Outlet, Output, frame_message, objects_message
+from saliency_ros.live.outputs import (
+    FRAME_OUTPUTS,
+    MODEL_OUTPUTS,
+    Outlet,
+    Output,
+    frame_message,
+    objects_message,
+)
 from saliency_ros.live.priority import ACTIVE_S, ThreadPriority
 from saliency_ros.live.settings import Configuration
+from saliency_ros.live.threads import Task, Worker
 from saliency_ros.live.timeline import FrameTime
 from saliency_ros.live.warm_up import warm_up
 from saliency_ros.models.base import Model
@@ -24,7 +32,7 @@ _SPARSE_FRAMES = 2  # gaps in a row before a warning; a single one is only a pau
 _TOO_SPARSE = f"starts afresh at every frame, since they are over {MAX_GAP_NS / 1e9:g} s apart"
 
 
-class ModelWorker:
+class ModelWorker(Worker):
     """Works in this order: the newest frame, objects whose map is kept, objects of frames that it skipped.
 
     A temporal model sees each frame at most once, and in order. It never goes back for a dropped one.
@@ -38,21 +46,18 @@ class ModelWorker:
         warn: Callable[[str, str], None],
         priority: ThreadPriority,
     ) -> None:
+        super().__init__(choice.name, EventCounter(), warn)
         self.choice = choice
         self.is_ready = False
-        self.outlet, self._configuration, self._warn = outlet, configuration, warn
+        self.outlet, self._configuration, self._priority = outlet, configuration, priority
         self._model: Model | None = None
         self._is_temporal = False
         self._last: tuple[FrameTime, Map] | None = None  # a temporal model's latest frame and map
         self._sparse_frames = 0
         self._epoch = 0
         self._map_key = object()  # in `Capture.maps`; `self` as the key would make a reference cycle
-        self._counts, self._priority = EventCounter(), priority
-        self._error = ""
-        self._changed = threading.Condition()
         self._newest: Capture | None = None
         self._jobs: deque[ScoreJob] = deque()
-        self._stopped = False
         threading.Thread(
             target=self._supervise, name=f"saliency {choice.name} supervisor", daemon=True
         ).start()
@@ -60,7 +65,7 @@ class ModelWorker:
     def offer_frame(self, capture: Capture) -> None:
         """Make this the next frame, if anyone wants what follows from it."""
         # Objects may come for any frame, and a temporal model then needs to have seen those before it.
-        if any(map(self.outlet.has_subscribers, Output if self._is_temporal else FRAME_OUTPUTS)):
+        if any(map(self.outlet.has_subscribers, MODEL_OUTPUTS if self._is_temporal else FRAME_OUTPUTS)):
             with self._changed:
                 if self._newest:
                     self._counts.count("dropped")
@@ -77,28 +82,22 @@ class ModelWorker:
                     self._counts.count("unmatched")
                 self._changed.notify()
 
-    def stop(self) -> None:
-        """Take no more work. The thread ends when the model returns."""
-        with self._changed:
-            self._stopped = True
-            self._changed.notify()
-
     def status(self) -> Status:
         """Sum up the period since the last call."""
         period = self._counts.close_period()
         values = period.values("frames", "dropped", "scored", "unmatched", "errors") | period.latencies_ms
         if not self.is_ready:
             code, message = Code.WARMING_UP, "warming up"
-        elif period.recent["errors"] or self._error:
-            code, message = Code.FAILED, self._error or "failed on some frames"
+        elif period.recent["errors"] or self.error:
+            code, message = Code.FAILED, self.error or "failed on some frames"
         elif self._sparse_frames >= _SPARSE_FRAMES:
             code, message = Code.SPARSE_FRAMES, _TOO_SPARSE
-        elif period.recent["dropped"] > period.recent["frames"] / 10:
-            code, message = Code.DROPPING, "cannot keep up with the camera, and takes the newest frame"
-        elif any(map(self.outlet.has_subscribers, Output)):
+        elif period.is_dropping:
+            code, message = DROPPING
+        elif any(map(self.outlet.has_subscribers, MODEL_OUTPUTS)):
             code, message = Code.OK, "running"
         else:
-            code, message = Code.IDLE, "idle: no listener"
+            code, message = IDLE
         return Status(self.choice.name, code, message, values)
 
     def _supervise(self) -> None:
@@ -112,24 +111,14 @@ class ModelWorker:
         if not self.is_ready:
             self._run_guarded(self._prepare)
             self.is_ready = True
-        while tasks := self._next_tasks():
-            while tasks:
-                self._run_guarded(tasks.pop(0))
-
-    def _run_guarded(self, task: Callable[[], None]) -> None:
-        try:
-            task()
-        except (Exception, SystemExit) as error:  # noqa: BLE001 (whatever one model does, the others go on)
-            self._error = f"{type(error).__name__}: {error}".partition("\n")[0]
-            self._counts.count("errors")
-            self._warn(self.choice.name, f"{self.choice.name} failed: {self._error}")
+        super()._work()
 
     def _prepare(self) -> None:
         self._model = self.choice.create()
         self._is_temporal = self._model.history_frames > 0
         warm_up(self._model)
 
-    def _next_tasks(self) -> list[Callable[[], None]]:
+    def _next_tasks(self) -> list[Task]:
         with self._changed:
             while not self._stopped and self._priority.adjust():
                 newest, self._newest = self._newest, None
@@ -141,7 +130,7 @@ class ModelWorker:
                 self._counts.count("unmatched", len(waiting) - len(self._jobs))
                 if not newest and not due and self._jobs:
                     due = [self._jobs.pop()]
-                tasks: list[Callable[[], None]] = [partial(self._publish_frame, newest)] if newest else []
+                tasks: list[Task] = [partial(self._publish_frame, newest)] if newest else []
                 if tasks := tasks + [partial(self._score, job) for job in due]:
                     return tasks
                 self._changed.wait(ACTIVE_S if self._priority.is_lowered else None)
@@ -181,12 +170,12 @@ class ModelWorker:
         if self._last and frame_time == self._last[0]:  # the frame was sent twice
             saliency = self._last[1]
         else:
-            camera = capture.calibration.camera(rgb.shape[:2]) if capture.calibration else None
+            camera = capture.camera(rgb)
             started_s = time.thread_time()
             with capture.shared.on(rgb):
                 saliency = self._model(rgb, stamp_ns=frame_time.time_ns, camera=camera)
             self._priority.count_frame(time.thread_time() - started_s)
-            self._error = ""
+            self.error = ""
             self._configuration().ignore.apply(saliency)
             if self._is_temporal:
                 self._remember(frame_time, saliency)

@@ -27,6 +27,14 @@ def encode_detections(kit: MessageKit, header: Message, detections: Sequence[Det
     return _encode(kit, header, detections, ([(detection.class_name, 1.0)] for detection in detections))
 
 
+def encode_found(kit: MessageKit, header: Message, detections: Sequence[Detection]) -> Message:
+    """Return a detector's boxes, each with its class and confidence if it came with a result."""
+    results = (
+        [] if found.score is None else [(found.class_name, float(found.score))] for found in detections
+    )
+    return _encode(kit, header, detections, results)
+
+
 def encode_scores(
     kit: MessageKit, header: Message, detections: Sequence[Detection], names: Sequence[str], scores: Scores
 ) -> Message:

@@ -80,12 +80,13 @@ class Input:
             return f"{self.topic} is published best-effort, but reliability is reliable; set it to auto"
         return None
 
-    def explain_silence(self) -> str:
-        """Give the likeliest reason why nothing arrives."""
+    def explain_silence(self, advice: str = "") -> str:
+        """Give the likeliest reason why nothing arrives. `advice` is for a publisher that could be heard."""
         if not self._publishers:
             return f"nothing publishes {self.topic}"
         quiet = f"{self.topic} has a publisher, but nothing arrives"
-        return self.mismatch() or (quiet if self._is_reliable else f"{quiet}. {LARGE_FRAME_ADVICE}")
+        advice = advice or ("" if self._is_reliable else LARGE_FRAME_ADVICE)
+        return self.mismatch() or (f"{quiet}. {advice}" if advice else quiet)
 
     def explain_loss(self) -> str:
         """Give the likeliest reason why some messages do not arrive."""

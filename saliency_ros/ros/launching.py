@@ -22,13 +22,14 @@ _REPLAY_FLAGS = ("out", "models", "protocol", *INPUT_ARGUMENTS)
 # Of two values for one parameter, ROS keeps a number over a text whatever their order. Arguments are text, so
 # they reach the node under this prefix, and the node lets them override the parameter file.
 FROM_LAUNCH = "from_launch."
+FROM_DEFAULTS = "from_defaults."  # likewise for the shipped file, which everything else overrides
 _SWITCH = Setting(False, "")
 _NAMESPACE_PART = re.compile("[A-Za-z_][A-Za-z0-9_]*")
 
 
 def _model_settings(arguments: Mapping[str, str]) -> dict[str, str]:
     """Return the arguments spelt <model>.<setting>. The programs check them, since they know the plug-ins."""
-    return {name: text for name, text in arguments.items() if "." in name}
+    return {name: text for name, text in arguments.items() if "." in name and text}
 
 
 def executable(name: str, environment: Mapping[str, str] = os.environ) -> list[str]:
@@ -52,8 +53,18 @@ def replay_command(arguments: Mapping[str, str]) -> list[str]:
 
 def parameter_names(defaults: Path) -> list[str]:
     """Read the node's parameters from the shipped file: `ros2`'s Python may lack what the node imports."""
-    names = yaml.safe_load(defaults.read_bytes())["/**"]["ros__parameters"]
-    return [*(name for name in names if "." not in name), SIM_TIME]
+    return [*(name for name in _shipped(defaults) if "." not in name or name.startswith("focus.")), SIM_TIME]
+
+
+def _shipped(defaults: Path) -> dict[str, str]:
+    return dict(_as_texts(yaml.safe_load(defaults.read_bytes())["/**"]["ros__parameters"], ""))
+
+
+def _as_texts(values: Mapping[str, object], prefix: str) -> Iterator[tuple[str, str]]:
+    for name, value in values.items():
+        yield from (
+            _as_texts(value, f"{prefix}{name}.") if isinstance(value, dict) else [(prefix + name, str(value))]
+        )
 
 
 def node_namespace(pushed: str, given: str) -> str:
@@ -75,10 +86,23 @@ def shared_parameters(parameters: Iterable[object], names: list[str]) -> list[ob
 
 
 def node_parameters(
-    arguments: Mapping[str, str], names: Iterable[str], namespace: str
+    arguments: Mapping[str, str], defaults: Path, namespace: str
 ) -> list[str | dict[str, object]]:
-    """Return the parameter file of saliency.launch.py, and after it the arguments that override it."""
+    """Return the parameter file of saliency.launch.py or else the defaults, and then the arguments."""
+    texts = {name: arguments[name] for name in parameter_names(defaults) if arguments.get(name)}
+    texts |= _model_settings(arguments)
+    overrides: dict[str, object] = {}
+    if SIM_TIME in texts:  # rclpy reads this one
+        overrides[SIM_TIME] = _SWITCH.parse(SIM_TIME, texts.pop(SIM_TIME))
+    overrides |= {FROM_LAUNCH + name: text for name, text in texts.items()}
+    if not arguments.get("params_file"):
+        return [{FROM_DEFAULTS + name: text for name, text in _shipped(defaults).items() if text} | overrides]
     file = user_path(arguments["params_file"])
+    _check_file(file, namespace)
+    return [str(file), overrides] if overrides else [str(file)]
+
+
+def _check_file(file: Path, namespace: str) -> None:
     if not file.is_file():  # launch_ros would only warn, and run with other settings
         raise SettingError(f"params_file {file} does not exist")
     try:
@@ -88,12 +112,6 @@ def node_parameters(
     node = f"{namespace.rstrip('/')}/saliency"
     if not any(fnmatch.fnmatch(node, section.replace("**/", "*")) for section in sections):
         raise SettingError(f"{file} has no ros__parameters for {node}; put them under `/**:`")
-    texts = {name: arguments[name] for name in names if arguments.get(name)} | _model_settings(arguments)
-    overrides: dict[str, object] = {}
-    if SIM_TIME in texts:  # rclpy reads this one
-        overrides[SIM_TIME] = _SWITCH.parse(SIM_TIME, texts.pop(SIM_TIME))
-    overrides |= {FROM_LAUNCH + name: text for name, text in texts.items()}
-    return [str(file), overrides] if overrides else [str(file)]
 
 
 def _sections(content: object, name: str) -> Iterator[str]:
@@ -104,5 +122,6 @@ def _sections(content: object, name: str) -> Iterator[str]:
 
 def node_remappings(arguments: Mapping[str, str]) -> list[tuple[str, str]]:
     """Return the remappings for the arguments of saliency.launch.py."""
-    topics = ("image", "detections", "instances", "camera_info")
-    return [(topic, arguments[topic]) for topic in topics if arguments.get(topic)]
+    topics = {name: name for name in ("image", "detections", "instances", "camera_info", "focus_detections")}
+    topics["focus_image"] = "~/focus/image"
+    return [(topic, arguments[name]) for name, topic in topics.items() if arguments.get(name)]

@@ -11,7 +11,9 @@ from rclpy.clock import Clock, ClockType
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 
 from saliency_ros.live.health import Code, Level, Status
+from saliency_ros.live.licences import weights_notes
 from saliency_ros.live.pipeline import Pipeline
+from saliency_ros.live.settings import FOCUS
 from saliency_ros.messages.kit import CAMERA_INFO, COMPRESSED_IMAGE, DETECTIONS, IMAGE
 from saliency_ros.ros import has_vision_msgs
 from saliency_ros.ros.diagnostics import Diagnostics
@@ -23,6 +25,9 @@ NODE_NAME = "saliency"
 _DISCOVERY_PERIOD_S = 0.1
 _WARNING_PERIOD_S = 5.0
 _SLOW_START_S = 2.0
+_QUIET_DETECTOR = (
+    "The detector is slow, reads another topic, refuses rgb8, or is silent when it finds nothing."
+)
 
 
 class SaliencyNode(LifecycleNode):  # type: ignore[misc]
@@ -35,6 +40,7 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
         super().__init__(NODE_NAME, automatically_declare_parameters_from_overrides=True, **options)
         self._pipeline: Pipeline | None = None
         self._inputs: list[Input] = []
+        self._answers: Input | None = None
         self._is_active = False
         self._configured_s = 0.0
         self._logged: dict[str, str] = {}
@@ -52,14 +58,16 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
         self.create_timer(1.0, self._publish_diagnostics, clock=steady)
         if not has_vision_msgs():
             self.get_logger().warning(
-                "vision_msgs is missing: detections, instances, objects and regions are off"
+                "vision_msgs is missing: detections, instances, objects, regions and focus/detections are off"
             )
         if self._node_parameters.configuration.settings.autostart:
             self.trigger_configure()
             self.trigger_activate()
 
     def on_configure(self, _state: Any) -> Any:
-        self._pipeline = Pipeline(self._node_parameters.configuration, partial(ModelOutlet, self), self._warn)
+        self._pipeline = Pipeline(
+            self._node_parameters.configuration, partial(ModelOutlet, self), self._warn, self._inform
+        )
         self._configured_s = time.monotonic()
         return TransitionCallbackReturn.SUCCESS
 
@@ -125,6 +133,15 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
             objects = partial(Input, self, on_lost=pipeline.on_objects_lost)
             others.append(objects("detections", DETECTIONS, pipeline.on_detections, depth=32))
             others.append(objects("instances", IMAGE, pipeline.on_instances, depth=5))
+            self._answers = Input(
+                self,
+                "focus_detections",
+                DETECTIONS,
+                pipeline.on_focus_detections,
+                depth=32,
+                on_lost=pipeline.on_answers_lost,
+            )
+            others.append(self._answers)
         # The callback only stores a frame, so this queue drains at once unless the whole process is held up.
         reliability = configuration.settings.reliability
         image = Input(
@@ -140,17 +157,19 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
         self._inputs = [image, *others]
         # A full collection would walk all that Numba has loaded, and stall every thread for frames.
         gc.freeze()
-        for model in (part for choice in configuration.models for part in choice.with_parts()):
-            if "weights" in model.settings:
-                weights = model.settings["weights"] or "its shipped weights; mind their licence"
-                self.get_logger().info(f"{model.name} uses {weights}")
-        names = ", ".join(choice.name for choice in configuration.models)
+        for choice in configuration.models:
+            for note in weights_notes(choice):
+                self._inform(note)
+        names = ", ".join(choice.name for choice in configuration.models) or FOCUS
         self.get_logger().info(f"ready: {names} on {image.topic}")
 
     def _publish_diagnostics(self) -> None:
         if self._pipeline and self._inputs:
             image = self._inputs[0]
-            statuses = self._pipeline.statuses(image.explain_silence(), image.explain_loss())
+            why_unanswered = (
+                self._answers.explain_silence(_QUIET_DETECTOR) if self._answers else "vision_msgs is missing"
+            )
+            statuses = self._pipeline.statuses(image.explain_silence(), image.explain_loss(), why_unanswered)
             self._log_faults(statuses)
         elif self._is_active:
             statuses = [Status("camera", Code.STARTING, "not subscribed yet: the models are warming up")]
@@ -167,6 +186,9 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
                 self.get_logger().warning(f"{status.part}: {status.message}")
             elif status.part == "camera" and status.level is Level.OK:
                 self._logged.pop(status.part, None)  # so that the next outage is logged too
+
+    def _inform(self, text: str) -> None:
+        self.get_logger().info(text)
 
     def _warn(self, kind: str, text: str) -> None:
         # rclpy throttles by line of code, so one noisy cause would hide all others.

@@ -1,10 +1,11 @@
-"""The publishers of one model."""
+"""The publishers of one model, or of focus."""
 
 import threading
 
 from rclpy.node import Node
 
-from saliency_ros.live.outputs import Output
+from saliency_ros.live.outputs import FOCUS_OUTPUTS, MODEL_OUTPUTS, Output
+from saliency_ros.live.settings import FOCUS
 from saliency_ros.messages.kit import DETECTIONS, IMAGE, Message
 from saliency_ros.ros import has_vision_msgs
 from saliency_ros.ros.kit import KIT
@@ -15,6 +16,8 @@ TOPICS = {
     Output.OVERLAY: (IMAGE, 2),
     Output.OBJECTS: (DETECTIONS, 10),
     Output.REGIONS: (DETECTIONS, 2),
+    Output.IMAGE: (IMAGE, 2),
+    Output.DETECTIONS: (DETECTIONS, 10),
 }
 
 
@@ -26,10 +29,11 @@ class ModelOutlet:
     def __init__(self, node: Node, model: str) -> None:
         self._node = node
         self._lock = threading.Lock()
+        outputs = FOCUS_OUTPUTS if model == FOCUS else MODEL_OUTPUTS
         self._publishers = {
             output: node.create_publisher(KIT.types[kind], f"~/{model}/{output.value}", depth)
             for output, (kind, depth) in TOPICS.items()
-            if kind == IMAGE or has_vision_msgs()
+            if output in outputs and (kind == IMAGE or has_vision_msgs())
         }
 
     def has_subscribers(self, output: Output) -> bool:

@@ -9,10 +9,19 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 
 from saliency_ros.errors import SaliencyError
-from saliency_ros.live.settings import LISTS, READ_ONLY, Configuration, NodeSettings
+from saliency_ros.live.settings import (
+    FOCUS_MODEL,
+    FOCUS_SETTINGS,
+    FOCUS_SIZE,
+    LISTS,
+    NO_MODELS,
+    READ_ONLY,
+    Configuration,
+    NodeSettings,
+)
 from saliency_ros.models.registry import model_names, model_settings
 from saliency_ros.models.selection import BASE
-from saliency_ros.ros.launching import FROM_LAUNCH
+from saliency_ros.ros.launching import FROM_DEFAULTS, FROM_LAUNCH
 from saliency_ros.ros.typos import intended_name
 from saliency_ros.settings import Setting, settings_of
 
@@ -39,11 +48,13 @@ class Parameters:
     def _take_overrides(self) -> dict[str, object]:
         given = {}
         parameters = self._node.get_parameters_by_prefix("")
-        for name in sorted(parameters, key=lambda name: name.startswith(FROM_LAUNCH)):
+        for name in sorted(
+            parameters, key=lambda name: name.startswith(FROM_LAUNCH) - name.startswith(FROM_DEFAULTS)
+        ):
             if not name.startswith(_ROS_PARAMETERS):
-                given[name.removeprefix(FROM_LAUNCH)] = parameters[name].value
+                given[name.removeprefix(FROM_LAUNCH).removeprefix(FROM_DEFAULTS)] = parameters[name].value
                 self._node.undeclare_parameter(name)
-        own = [*LISTS, *settings_of(NodeSettings)]
+        own = [*LISTS, *settings_of(NodeSettings), *FOCUS_SETTINGS]
         values = {}
         for name, value in given.items():
             model = name.partition(".")[0]
@@ -90,14 +101,20 @@ class Parameters:
 
 def _describe(configuration: Configuration) -> Iterator[tuple[str, Any, ParameterDescriptor]]:
     lists = {
-        "models": [choice.name for choice in configuration.models],
+        "models": [choice.name for choice in configuration.models] or [NO_MODELS],
         "thresholds": list(configuration.thresholds),
     }
     for name, (_, meaning) in LISTS.items():
         yield name, lists[name], ParameterDescriptor(description=meaning)
     for name, value in asdict(configuration.settings).items():
         yield name, value, _descriptor(settings_of(NodeSettings)[name], read_only=name in READ_ONLY)
-    for choice in (part for chosen in configuration.models for part in chosen.with_parts()):
+    height, width = configuration.focus_shape
+    size = ParameterDescriptor(description=FOCUS_SETTINGS[FOCUS_SIZE].meaning, dynamic_typing=True)
+    yield FOCUS_SIZE, f"{width}x{height}", size
+    yield FOCUS_MODEL, configuration.prior.name, _descriptor(FOCUS_SETTINGS[FOCUS_MODEL], read_only=False)
+    for choice in (
+        part for chosen in (*configuration.models, configuration.prior) for part in chosen.with_parts()
+    ):
         if choice.base != choice.name:  # declared, so that `ros2 param dump` can start the node again
             about = ParameterDescriptor(description="The model that this one re-tunes.", read_only=True)
             yield f"{choice.name}.{BASE}", choice.base, about

@@ -9,7 +9,7 @@ from rcl_interfaces.srv import GetParameters
 from rclpy.parameter import parameter_value_to_python
 
 from saliency_ros.errors import NodeError, SettingError
-from saliency_ros.live.settings import LISTS, NodeSettings
+from saliency_ros.live.settings import FOCUS_SETTINGS, LISTS, NodeSettings
 from saliency_ros.ros import launching
 from saliency_ros.ros.invocation import Invocation
 from saliency_ros.ros.respawning import Respawning
@@ -25,7 +25,7 @@ def invocation(given, inherited=(), *, included):
 
 
 def node_parameters(arguments, namespace="/"):
-    return launching.node_parameters(arguments, NAMES, namespace)
+    return launching.node_parameters(arguments, DEFAULTS, namespace)
 
 
 def test_of_a_parents_configurations_only_the_simulated_time_counts(caplog):
@@ -116,10 +116,11 @@ def test_the_parameter_file_must_hold_something_for_the_node(tmp_path):
 
 def test_only_given_topics_are_remapped():
     assert launching.node_remappings({"image": "/cam", "detections": ""}) == [("image", "/cam")]
+    assert launching.node_remappings({"focus_image": "/in"}) == [("~/focus/image", "/in")]
 
 
 def test_every_parameter_of_the_node_is_a_launch_argument():
-    assert set(NAMES) == {*LISTS, *settings_of(NodeSettings), "use_sim_time"}
+    assert set(NAMES) == {*LISTS, *settings_of(NodeSettings), *FOCUS_SETTINGS, "use_sim_time"}
     with pytest.raises(SettingError, match="use_sim_time must be true or false"):
         node_parameters({"params_file": str(DEFAULTS), "use_sim_time": "maybe"})
 
@@ -147,3 +148,11 @@ def test_launch_files_pass_on_the_settings_of_models(peer):
     node = peer.start(**overrides)
     assert node.wait(120) == 2
     assert "raod" in node.log
+
+
+def test_the_shipped_defaults_yield_to_a_parents_parameters(peer):
+    (ours,) = node_parameters({"focus.size": "[640, 384]", "models": "none"})
+    peer.start(**{"max_regions": 3, "map_encoding": "32FC1", "focus.size": 320, **ours})
+    names = ["max_regions", "map_encoding", "focus.size", "models", "history_frames"]
+    values = peer.call(GetParameters, "get_parameters", names=names).values
+    assert list(map(parameter_value_to_python, values)) == [3, "32FC1", "640x384", ["none"], 60]

@@ -152,7 +152,8 @@ def test_the_shipped_configuration_holds_the_defaults():
         default.models,
         default.thresholds,
     )
+    assert (shipped.focus_shape, shipped.prior) == (default.focus_shape, default.prior)
     displays = yaml.safe_load((CONFIG / "saliency.rviz").read_text())["Visualization Manager"]["Displays"]
     assert [display["Topic"]["Value"] for display in displays] == [
-        f"/saliency/{m.name}/overlay" for m in default.models
+        f"/saliency/{name}/overlay" for name in (*(m.name for m in default.models), "focus")
     ]

@@ -17,7 +17,7 @@ LIVE, STUDY = (
 PYTHON_PARENT = """
 from launch import LaunchDescription
 from launch.actions import *
-from launch_ros.actions import PushRosNamespace, SetParameter
+from launch_ros.actions import PushRosNamespace, SetParameter, SetParametersFromFile
 
 def include(file, **arguments):
     return IncludeLaunchDescription(file, launch_arguments=arguments.items())
@@ -147,3 +147,20 @@ def test_run_directly_a_mistake_is_a_failure(launch, file, argument, cause):
     run = launch(file, argument)
     assert run.wait(180) != 0
     assert cause in run.log
+
+
+def test_a_parents_parameters_rank_between_our_defaults_and_the_includes_arguments(launch, peer, tmp_path):
+    for name, values in (("all", "history_frames: 5, focus: {size: [320, 256]}"), ("own", "max_regions: 4")):
+        (tmp_path / f"{name}.yaml").write_text(f"/**: {{ros__parameters: {{{values}}}}}")
+    entities = f"""
+        PushRosNamespace("{peer.get_namespace()}"),
+        SetParameter("max_regions", 3),
+        SetParameter("models", ["gaussian"]),
+        SetParametersFromFile("all.yaml"),
+        include("{LIVE}", namespace="left", focus_image="in", focus_detections="out"),
+        include("{LIVE}", namespace="right", params_file="own.yaml", models="none", **{{"focus.size": "640x384"}})"""
+    launch(parent(tmp_path, entities)).until("ready:", 2)
+    names = ("models", "max_regions", "history_frames", "focus.size")
+    assert parameters(peer, "left/saliency", *names) == [["gaussian"], 3, 5, "320x256"]
+    assert parameters(peer, "right/saliency", *names) == [["none"], 4, 5, "640x384"]
+    peer.until(lambda: peer.count_publishers("left/in") and peer.count_subscribers("left/out"))

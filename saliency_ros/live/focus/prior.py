@@ -1,0 +1,47 @@
+"""The prior of `focus`, as the node's parameters shape it."""
+
+from collections.abc import Callable
+
+from saliency_ros.arrays import Map, Shape
+from saliency_ros.focus.planning import plan_tiles
+from saliency_ros.focus.tiles import letterbox, paint
+from saliency_ros.frame import Box, Detection
+from saliency_ros.live.focus.restoring import restore_detections
+from saliency_ros.live.settings import Configuration
+from saliency_ros.live.warm_up import made_up_frame, warm_model
+from saliency_ros.models.base import CameraImage, Model, checked_rgb
+from saliency_ros.models.selection import ModelChoice
+
+
+class MaskedPrior(Model):
+    """A model under the ignore mask of the moment."""
+
+    def __init__(self, model: Model, configuration: Callable[[], Configuration]) -> None:
+        self._model, self._configuration = model, configuration
+
+    @property
+    def history_frames(self) -> int:
+        return self._model.history_frames
+
+    def reset(self) -> None:
+        self._model.reset()
+
+    def compute(self, image: CameraImage) -> Map:
+        saliency = self._model(image.rgb, stamp_ns=image.stamp_ns, camera=image.camera)
+        self._configuration().ignore.apply(saliency)
+        return saliency
+
+
+def warm_prior(choice: ModelChoice, shape: Shape) -> Model:
+    """Return the model, with every kernel of `focus` loaded.
+
+    Kernels compile one at a time, so those that the plain overview and its answers need come first.
+    """
+    rgb = checked_rgb(made_up_frame())
+    plain = letterbox((rgb.shape[0], rgb.shape[1]), shape)
+    paint(rgb, plain, shape)
+    restore_detections(plain, [Detection("", "", Box(4, 4, 4, 4))])
+    model = choice.create()
+    warm_model(model)
+    paint(rgb, plan_tiles(rgb[..., 0].astype("float32") / 255, shape), shape)
+    return model
