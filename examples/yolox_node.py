@@ -5,7 +5,8 @@ Two remappings put it behind `focus`:
     python3 yolox_node.py --ros-args -p model:=yolox_nano.onnx \
         -r image:=saliency/focus/image -r detections:=focus_detections
 
-It needs onnxruntime, and a model from https://github.com/Megvii-BaseDetection/YOLOX. Classes are COCO's numbers.
+It needs onnxruntime, and a model from https://github.com/Megvii-BaseDetection/YOLOX.
+Classes are COCO's numbers.
 """
 
 from contextlib import suppress

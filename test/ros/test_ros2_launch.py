@@ -158,7 +158,8 @@ def test_a_parents_parameters_rank_between_our_defaults_and_the_includes_argumen
         SetParameter("models", ["gaussian"]),
         SetParametersFromFile("all.yaml"),
         include("{LIVE}", namespace="left", focus_image="in", focus_detections="out"),
-        include("{LIVE}", namespace="right", params_file="own.yaml", models="none", **{{"focus.size": "640x384"}})"""
+        include("{LIVE}", namespace="right", params_file="own.yaml", models="none",
+                **{{"focus.size": "640x384"}})"""
     launch(parent(tmp_path, entities)).until("ready:", 2)
     names = ("models", "max_regions", "history_frames", "focus.size")
     assert parameters(peer, "left/saliency", *names) == [["gaussian"], 3, 5, "320x256"]
