@@ -122,7 +122,7 @@ class Configuration:
 
 def _as_list(value: object) -> list[object]:
     if isinstance(value, str):
-        return list(split_names(value))
+        return list(split_names(value.strip("()")))  # launch's SetParameter sends a list as a Python tuple
     return list(value) if isinstance(value, Sequence) else [] if value is None else [value]
 
 

@@ -152,7 +152,9 @@ def test_launch_files_pass_on_the_settings_of_models(peer):
 
 def test_the_shipped_defaults_yield_to_a_parents_parameters(peer):
     (ours,) = node_parameters({"focus.size": "[640, 384]", "models": "none"})
-    peer.start(**{"max_regions": 3, "map_encoding": "32FC1", "focus.size": 320, **ours})
-    names = ["max_regions", "map_encoding", "focus.size", "models", "history_frames"]
+    peer.start(
+        **{"max_regions": 3, "map_encoding": "32FC1", "thresholds": "(0.2,)", "focus.size": 320, **ours}
+    )
+    names = ["max_regions", "map_encoding", "focus.size", "models", "thresholds", "history_frames"]
     values = peer.call(GetParameters, "get_parameters", names=names).values
-    assert list(map(parameter_value_to_python, values)) == [3, "32FC1", "640x384", ["none"], 60]
+    assert list(map(parameter_value_to_python, values)) == [3, "32FC1", "640x384", ["none"], [0.2], 60]
