@@ -35,7 +35,7 @@ LISTS = {
     "thresholds": (list(THRESHOLDS), "Levels from 0 to 1, each of which gives an ops score."),
 }
 READ_ONLY = ("autostart", "image_transport", "reliability")
-NO_MODELS = "none"  # ROS cannot tell the type of an empty list
+NO_MODELS = "none"  # `[]` serves too at the start, but ROS cannot store it, since it has no type
 
 FOCUS = "focus"
 FOCUS_SIZE, FOCUS_MODEL = "focus.size", "focus.model"

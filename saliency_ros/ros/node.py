@@ -37,7 +37,7 @@ class SaliencyNode(LifecycleNode):  # type: ignore[misc]
     """
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(NODE_NAME, automatically_declare_parameters_from_overrides=True, **options)
+        super().__init__(NODE_NAME, **options)
         self._pipeline: Pipeline | None = None
         self._inputs: list[Input] = []
         self._answers: Input | None = None

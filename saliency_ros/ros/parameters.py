@@ -29,7 +29,7 @@ _ROS_PARAMETERS = ("use_sim_time", "start_type_description_service", "qos_overri
 
 
 class Parameters:
-    """Declares the parameters of a node that was made with all of its overrides declared.
+    """Declares a node's parameters, with the values of its overrides.
 
     Humble has no callback after a change. So the callback before it only checks, and wakes the node's thread,
     which then reads what was stored and calls `on_change`.
@@ -47,13 +47,13 @@ class Parameters:
 
     def _take_overrides(self) -> dict[str, object]:
         given = {}
-        parameters = self._node.get_parameters_by_prefix("")
+        # The public way to list them declares them all, and fails on an untyped one such as `models: []`.
+        parameters = self._node._parameter_overrides
         for name in sorted(
             parameters, key=lambda name: name.startswith(FROM_LAUNCH) - name.startswith(FROM_DEFAULTS)
         ):
             if not name.startswith(_ROS_PARAMETERS):
                 given[name.removeprefix(FROM_LAUNCH).removeprefix(FROM_DEFAULTS)] = parameters[name].value
-                self._node.undeclare_parameter(name)
         own = [*LISTS, *settings_of(NodeSettings), *FOCUS_SETTINGS]
         values = {}
         for name, value in given.items():

@@ -83,7 +83,7 @@ def test_a_best_effort_detector_and_what_diagnostics_say_of_it(peer):
 
 
 def test_its_parameters_change_while_it_runs(peer):
-    peer.start(**{"models": ["none"], "focus.model": "gaussian"})
+    peer.start(**{"models": [], "focus.model": "gaussian"})
     peer.listen("focus/image")
     peer.connect(RGB)
     for size, width in (("640x384", 640), ([320, 256], 320), (512, 512)):
