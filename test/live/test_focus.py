@@ -44,6 +44,11 @@ FRAMES = [frame(index) for index in range(4)]
 PLAIN = paint(FRAMES[0], letterbox((720, 1280), (416, 416)), (416, 416))
 
 
+def is_plain(picture):
+    """OpenCV may round a mean that lies halfway otherwise."""
+    return np.abs(picture.astype(int) - PLAIN).max() <= 1
+
+
 def view_of(index, size=416):
     return create_focus(size, model="redness")(FRAMES[index])
 
@@ -139,7 +144,7 @@ def test_the_detector_sees_the_overview_until_the_prior_is_warm(loop, monkeypatc
     go, warm_prior = threading.Event(), pictures.warm_prior
     monkeypatch.setattr(pictures, "warm_prior", lambda *given: go.wait() and warm_prior(*given))
     live = loop()
-    assert np.array_equal(live.show(0, 1), PLAIN)
+    assert is_plain(live.show(0, 1))
     assert live.status().code is Code.WARMING_UP
     go.set()
     assert np.array_equal(live.warm().show(0, 2), view_of(0).image)
@@ -150,7 +155,7 @@ def test_the_detector_sees_the_overview_until_the_prior_is_warm(loop, monkeypatc
 @pytest.mark.parametrize(("model", "cause"), [("failing", "out of luck"), ("unmakeable", "no weights")])
 def test_a_prior_that_cannot_start_leaves_the_overview(loop, model, cause):
     live = loop(**{"focus.model": model}).warm()
-    assert np.array_equal(live.show(0, 1), PLAIN)
+    assert is_plain(live.show(0, 1))
     assert live.status().code is Code.FAILED
     assert cause in live.status().message
     live.set({})
@@ -162,7 +167,7 @@ def test_a_frame_that_cannot_be_planned_is_still_shown(loop, monkeypatch):
     live = loop().warm()
     with monkeypatch.context() as patch:
         patch.setattr(pictures.Focus, "__call__", lambda *_: 1 / 0)
-        assert np.array_equal(live.show(0, 1), PLAIN)
+        assert is_plain(live.show(0, 1))
     assert "ZeroDivisionError" in live.status().message
     live.show(0, 2)
     assert live.status().code is Code.OK

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
+import cv2
+import numpy as np
+
 from saliency_ros.arrays import Rgb, Shape
 from saliency_ros.errors import one_line
-from saliency_ros.focus.tiles import letterbox, paint
+from saliency_ros.focus.tiles import PADDING, letterbox
 from saliency_ros.focus.view import Focus, View
 from saliency_ros.live.focus.answers import FocusAnswers
 from saliency_ros.live.focus.prior import MaskedPrior, warm_prior
@@ -18,7 +21,7 @@ from saliency_ros.live.settings import FOCUS, Configuration
 from saliency_ros.live.threads import QueueWorker
 from saliency_ros.live.timeline import FrameTime
 from saliency_ros.messages.images import encode_image
-from saliency_ros.models.base import Model, checked_rgb
+from saliency_ros.models.base import Model
 from saliency_ros.models.selection import ModelChoice
 
 
@@ -122,5 +125,9 @@ class FocusPictures:
 
 
 def _plain_view(rgb: Rgb, shape: Shape, fault: str | None = None) -> View:
+    """`paint` would wait for the compiler on a first start."""
     tiles = letterbox((rgb.shape[0], rgb.shape[1]), shape)
-    return View(paint(checked_rgb(rgb), tiles, shape), tiles, fault)
+    _, _, width, height = tiles.places[0].tolist()
+    picture = np.full((*shape, 3), PADDING, np.uint8)
+    picture[:height, :width] = cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA)
+    return View(picture, tiles, fault)

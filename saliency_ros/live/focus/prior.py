@@ -2,15 +2,19 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from saliency_ros.arrays import Map, Shape
 from saliency_ros.focus.planning import plan_tiles
-from saliency_ros.focus.tiles import letterbox, paint
+from saliency_ros.focus.tiles import Tiles, paint
 from saliency_ros.frame import Box, Detection
 from saliency_ros.live.focus.restoring import restore_detections
 from saliency_ros.live.settings import Configuration
 from saliency_ros.live.warm_up import made_up_frame, warm_model
 from saliency_ros.models.base import CameraImage, Model, checked_rgb
 from saliency_ros.models.selection import ModelChoice
+
+_TILES = Tiles(np.array([[0, 0, 1242, 375], [0, 0, 99, 99]]), np.array([[0, 0, 32, 10], [32, 0, 64, 32]]))
 
 
 class MaskedPrior(Model):
@@ -35,13 +39,12 @@ class MaskedPrior(Model):
 def warm_prior(choice: ModelChoice, shape: Shape) -> Model:
     """Return the model, with every kernel of `focus` loaded.
 
-    Kernels compile one at a time, so those that the plain overview and its answers need come first.
+    Kernels compile one at a time, so those come first that the answers to the plain overview need.
     """
     rgb = checked_rgb(made_up_frame())
-    plain = letterbox((rgb.shape[0], rgb.shape[1]), shape)
-    paint(rgb, plain, shape)
-    restore_detections(plain, [Detection("", "", Box(4, 4, 4, 4))])
+    restore_detections(_TILES, [Detection("", "", Box(4, 4, 4, 4))])
     model = choice.create()
     warm_model(model)
-    paint(rgb, plan_tiles(rgb[..., 0].astype("float32") / 255, shape), shape)
+    plan_tiles(rgb[..., 0].astype(np.float32) / 255, shape)
+    paint(rgb, _TILES, (32, 64))
     return model
