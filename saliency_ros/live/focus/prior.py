@@ -45,6 +45,6 @@ def warm_prior(choice: ModelChoice, shape: Shape) -> Model:
     restore_detections(_TILES, [Detection("", "", Box(4, 4, 4, 4))])
     model = choice.create()
     warm_model(model)
-    plan_tiles(rgb[..., 0].astype(np.float32) / 255, shape)
+    plan_tiles(np.divide(rgb[..., 0], 255, dtype=np.float32), shape)
     paint(rgb, _TILES, (32, 64))
     return model
