@@ -184,7 +184,10 @@ def test_results_are_replaced_only_when_asked_and_only_by_complete_ones(boxes, t
     assert [(out / name).exists() for name in ("run.json", "frames.csv", "notes.txt")] == [False, False, True]
     before = {path: path.read_bytes() for path in out.rglob("*.*")}
     assert "other results" in refusal("detect", boxes, *COLOURS, "--out", out)
-    assert "--overwrite" in refusal("evaluate", boxes, "--models", "sr", "--out", out)
+    assert "`saliency detect`" in refusal("evaluate", boxes, "--models", "sr", "--out", out, "--overwrite")
+    (out / "report.html").unlink()
+    saliency("report", out)
+    assert (out / "report.html").exists()
     with pytest.raises(SaliencyError, match="ZeroDivisionError"):
         detect(boxes, out, lambda _: 1 / 0, overwrite=True)
     assert {path: path.read_bytes() for path in out.rglob("*.*")} == before

@@ -18,6 +18,12 @@ def run(arguments: Namespace) -> None:
             raise SettingError(
                 "--out is for the comparison of two runs; one run's report stays in its folder"
             )
+        if (arguments.folder / layout.DETECT_RECORD).exists():
+            from saliency_ros import DetectionResults
+
+            DetectionResults(arguments.folder).write_report()
+            print(f"Report: {(arguments.folder / layout.REPORT).resolve()}")
+            return
         results = load_results(arguments.folder)
         results.write_report(arguments.pair)
         print_outcome(results)

@@ -82,7 +82,8 @@ class Methods:
         """Compile, and make what depends on the frame's size, off the clock."""
         if not self._warm_shapes:
             self._detector(views[0].image)
-            views[0].restore([[0, 0, 1, 1]], [1], [0])
+        for view in views:
+            view.restore([[0, 0, 1, 1]], [1], [0])
         if self._focus.prior.history_frames:  # part of it only runs from the second frame on
             self._focus(np.roll(frame.rgb, 1, axis=1), frame.stamp_ns + DEFAULT_PERIOD_NS, frame.camera)
 

@@ -20,7 +20,7 @@ from saliency_ros.sources.base import SourceInfo
 DETECT_FORMAT = 1
 SURE_SCORE = 0.3  # without labels, boxes are counted and compared from here on
 
-RECORD, GROUND_TRUTH = "detect.json", "ground_truth.json"
+RECORD, GROUND_TRUTH = layout.DETECT_RECORD, "ground_truth.json"
 ACCURACY, TIMES, PICTURES = "accuracy.csv", "times.csv", "detect_pictures"
 TIME_PARTS = ["picture_ms", "detector_ms", "restore_ms"]
 TIME_COLUMNS = ["image_id", "sequence", "frame", "method", "boxes", "sure_boxes", *TIME_PARTS, "total_ms"]

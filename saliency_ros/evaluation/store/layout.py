@@ -3,6 +3,7 @@
 RESULTS_FORMAT = 2
 
 RUN = "run.json"
+DETECT_RECORD = "detect.json"  # marks a folder of `saliency detect` instead
 JOURNAL = "progress.jsonl"  # only while a run is unfinished
 ADDITION = "adding_models"  # only while models are added: the folder that will replace these files
 FRAMES = "frames.csv"

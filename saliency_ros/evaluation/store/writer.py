@@ -100,6 +100,8 @@ class ResultWriter(ExitStack):
         check_writable(self.folder)
         if not self.folder.exists():
             return
+        if (self.folder / layout.DETECT_RECORD).exists():
+            raise OutputError(f"{self.folder} holds results of `saliency detect`; choose another --out")
         self._lock()
         self.adopt_addition()
         taken = [name for name in layout.OWN_FILES if (self.folder / name).exists()]

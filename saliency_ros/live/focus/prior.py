@@ -37,10 +37,7 @@ class MaskedPrior(Model):
 
 
 def warm_prior(choice: ModelChoice, shape: Shape) -> Model:
-    """Return the model, with every kernel of `focus` loaded.
-
-    Kernels compile one at a time, so those come first that the answers to the plain overview need.
-    """
+    """Return the model, with every kernel of `focus` loaded."""
     rgb = checked_rgb(made_up_frame())
     restore_detections(_TILES, [Detection("", "", Box(4, 4, 4, 4))])
     model = choice.create()
