@@ -25,7 +25,7 @@ from saliency_ros import create_focus, create_model, open_source
 from saliency_ros.cli.process import prepare_process
 from saliency_ros.detectors import Found, load_detector
 from saliency_ros.focus.planning import plan_tiles
-from saliency_ros.focus.tiles import PADDING, letterbox, paint
+from saliency_ros.focus.tiles import PADDING, Tiles, letterbox, paint
 from saliency_ros.focus.view import View
 from saliency_ros.labels import PEOPLE, VEHICLES, category_of
 
@@ -89,7 +89,7 @@ def plain(detector):
     return through(detector, viewer)
 
 
-def sliced(detector, metric):
+def sliced(detector):
     """supervision's slicer at the frame's own scale, and the letterbox for large objects, as SAHI adds it."""
     import supervision
 
@@ -113,12 +113,37 @@ def sliced(detector, metric):
         boxes, scores, classes = overview(rgb)
         whole = supervision.Detections(boxes, confidence=scores, class_id=classes)
         found = supervision.Detections.merge([slicer(rgb), whole])
-        found = found.with_nms(0.5, overlap_metric=supervision.OverlapMetric(metric))
+        found = found.with_nms(0.5)
         return (
             detector.sift(Found(found.xyxy, found.confidence, found.class_id))
             if len(found)
             else overview(rgb)
         )
+
+    return run
+
+
+def sliced_and_merged(detector):
+    """The letterbox and as many slices, with the merging of `focus`: they count as tiles of one tall picture."""
+    side = detector.shape[0]
+
+    def starts(length):
+        return (
+            np.linspace(0, length - side, math.ceil((length - side) / (0.8 * side)) + 1).round().astype(int)
+        )
+
+    def run(rgb):
+        overview = letterbox(rgb.shape[:2], detector.shape)
+        windows = [[x, y, x + side, y + side] for y in starts(rgb.shape[0]) for x in starts(rgb.shape[1])]
+        offsets = np.outer(np.arange(len(windows) + 1), [0, 2 * side, 0, 2 * side])
+        places = np.vstack([overview.places, [[0, 0, side, side]] * len(windows)]) + offsets
+        pictures = [paint(rgb, overview, detector.shape), *(rgb[y0:y1, x0:x1] for x0, y0, x1, y1 in windows)]
+        found = [
+            (boxes + offset, *rest)
+            for (boxes, *rest), offset in zip(map(detector, pictures), offsets, strict=True)
+        ]
+        view = View(rgb, Tiles(np.vstack([overview.windows, windows]), places))
+        return detector.sift(Found(*view.restore(*map(np.concatenate, zip(*found, strict=True)))))
 
     return run
 
@@ -160,7 +185,8 @@ def accuracy(data, path, side):
         contenders = {
             f"letterbox {side}": plain(square),
             f"focus {side}": through(square, create_focus(side)),
-            **{f"slices of {side}, {metric}": sliced(square, metric) for metric in ("IOU", "IOS")},
+            "supervision's slices": sliced(square),
+            "slices, merged as here": sliced_and_merged(square),
             "letterbox 640": plain(larger),
             "focus 640": through(larger, create_focus(640)),
         }
@@ -179,10 +205,10 @@ def accuracy(data, path, side):
                 frame.index, boxes, [square.class_names[n] for n in classes], scores.tolist()
             )
     first = np.median(next(iter(seconds.values())))
-    print(f"{'':<22}{'AP':>6}{'large vehicles':>16}{'median ms':>11}{'ratio':>7}")
+    print(f"{'':<24}{'AP':>6}{'large vehicles':>16}{'median ms':>11}{'ratio':>7}")
     for name, own in found.items():
         (mean, large), median = average_precision(truth, own, len(frames)), np.median(seconds[name])
-        print(f"{name:<22}{mean:6.1f}{large:16.1f}{1e3 * median:11.1f}{median / first:7.2f}")
+        print(f"{name:<24}{mean:6.1f}{large:16.1f}{1e3 * median:11.1f}{median / first:7.2f}")
 
 
 def main():
