@@ -53,10 +53,8 @@ def cost(pictures, side):
 
         ms = time_ms({"prior": road, "rest": rest}, frames)
         ms |= time_ms({YARDSTICK: yardstick}, read_frames(pictures, 25, KITTI_SIZE))
-        name = "x".join(map(str, size))
-        print(
-            f"{name:<12}{ms[YARDSTICK]:7.2f}{ms['prior']:10.1f}{ms['rest']:13.2f}{ms['rest'] / ms[YARDSTICK]:12.1f}"
-        )
+        name, y_ms = "x".join(map(str, size)), ms[YARDSTICK]
+        print(f"{name:<12}{y_ms:7.2f}{ms['prior']:10.1f}{ms['rest']:13.2f}{ms['rest'] / y_ms:12.1f}")
 
 
 def with_free_shape(path, folder):
@@ -124,7 +122,7 @@ def sliced(detector):
 
 
 def sliced_and_merged(detector):
-    """The letterbox and as many slices, with the merging of `focus`: they count as tiles of one tall picture."""
+    """The letterbox and as many slices, merged by `focus` as if they were tiles of one tall picture."""
     side = detector.shape[0]
 
     def starts(length):
