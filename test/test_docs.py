@@ -11,7 +11,8 @@ import pytest
 from support.commands import STUDY, link_data_sets, saliency
 
 import saliency_ros
-from saliency_ros.live.settings import LISTS, READ_ONLY, NodeSettings
+from saliency_ros.live.health import Code
+from saliency_ros.live.settings import FOCUS_SETTINGS, LISTS, READ_ONLY, NodeSettings
 from saliency_ros.settings import settings_of
 
 ROOT = Path(__file__).parents[1]
@@ -71,6 +72,12 @@ def test_links_lead_somewhere(page):
 
 def test_the_table_of_parameters_is_that_of_their_definitions():
     assert parameter_table() in (ROOT / "docs" / "node.md").read_text(), "\n" + parameter_table()
+
+
+def test_every_diagnostic_code_and_parameter_of_focus_is_documented():
+    page = (ROOT / "docs" / "node.md").read_text()
+    assert all(f"`{code.value}`" in page for code in Code)
+    assert all(f"| `{name}` | `{own.default}` |" in page for name, own in FOCUS_SETTINGS.items())
 
 
 def test_package_and_manifest_have_one_version():
