@@ -6,8 +6,9 @@ SET_UP = $(PYTHON) scripts/make_environment.py $(VENV) --wheels $(WHEELS) $(if $
 WORKERS ?= $(shell expr $$(nproc) + 1)
 PYTEST = $(VENV)/bin/python -m pytest -n $(WORKERS) --maxprocesses 8 --dist loadgroup --no-loadscope-reorder
 # Between them, these compile every kernel. Of test/models, they take the comparisons with references, and odd sizes.
-KERNEL_TESTS = test/models test/simd/test_lanes.py test/attention $(wildcard test/focus) test/fitting/test_gradients.py \
+KERNEL_TESTS = test/models test/simd/test_lanes.py test/attention test/focus test/fitting/test_gradients.py \
 	test/fitting/test_optimiser.py test/evaluation/test_auc.py test/evaluation/test_metrics.py \
+	test/cli/test_detect.py::test_figures_are_those_of_pycocotools \
 	-m "not study" -k "not models or correlates or check_values or any_size or at_their_limits or test_composition"
 
 # Or every process that a test starts would compile the package from source.

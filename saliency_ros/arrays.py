@@ -57,6 +57,17 @@ def checked_boxes(given: object) -> Boxes:
     return boxes
 
 
+def checked_detections(
+    boxes: object, scores: object, classes: object
+) -> tuple[Boxes, NDArray[np.float64], NDArray[Any]]:
+    """Return what someone's detector found as three arrays of one length, or say what is wrong with it."""
+    corners, confidences = checked_boxes(boxes), _numbers(scores, "scores").astype(np.float64).reshape(-1)
+    kinds = np.asarray(classes).reshape(-1)
+    if not len(corners) == len(confidences) == len(kinds):
+        raise FrameError(f"{len(corners)} boxes came with {len(confidences)} scores and {len(kinds)} classes")
+    return corners, confidences, kinds
+
+
 def _numbers(given: object, what: str) -> NDArray[Any]:
     try:
         array = np.asarray(given)

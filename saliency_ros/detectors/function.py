@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from saliency_ros.arrays import Rgb, Shape, checked_boxes
+from saliency_ros.arrays import Rgb, Shape, checked_detections
 from saliency_ros.detectors.base import Detector, Found
 from saliency_ros.detectors.class_names import HOW_TO_NAME, parse_class_names
 from saliency_ros.errors import FrameError, ModelError, SettingError, one_line
@@ -46,12 +46,7 @@ class FunctionDetector(Detector):
         try:
             if not isinstance(answer, tuple | list) or len(answer) != 3:
                 raise FrameError(f"it is {' '.join(repr(answer).split()):.60}")
-            boxes = checked_boxes(answer[0])
-            scores, classes = np.asarray(answer[1], np.float64).reshape(-1), np.asarray(answer[2]).reshape(-1)
-            if not len(boxes) == len(scores) == len(classes):
-                raise FrameError(
-                    f"{len(boxes)} boxes came with {len(scores)} scores and {len(classes)} classes"
-                )
+            boxes, scores, classes = checked_detections(*answer)
             if not np.isfinite(boxes).all():
                 raise FrameError("a box is not finite")
             if len(wrong := scores[~((scores >= 0) & (scores <= 1 + _ROUNDING))]):

@@ -15,7 +15,7 @@ _Numbers: TypeAlias = NDArray[np.int64]
 
 _EDGE_PX = 2.0  # a box that ends nearer than this to its tile's edge may go on beyond it
 _CUT_CONFIDENCE = 0.7  # what is left of the score of such a box
-_SAME_CLASS_OVERLAP, _OTHER_CLASS_OVERLAP = 0.5, 0.7  # a car in one tile may be a truck in another
+_SAME_CLASS_OVERLAP, _OTHER_CLASS_OVERLAP = 0.5, 0.8  # a car in one tile may be a truck in another
 _UNCONFIRMED_CONFIDENCE = 0.4  # likewise of a box that a much finer tile shows whole, and does not confirm
 _MUCH_FINER = 0.1  # in the chance of finding the object
 
@@ -91,19 +91,21 @@ def _cluster(
 ) -> tuple[Boxes, _Doubles, _Numbers, Mask]:
     """Each box joins the object that it overlaps best, or begins a new one. Whole boxes must come first.
 
-    Return each object's edges, best score, first box, and the tiles that saw it. A box never joins one of its
-    own tile: the detector has told them apart.
+    Return each object's edges, best score, first box, and the tiles that saw it. Whole boxes of one tile stay
+    apart, as the detector has told them apart, and none gives way to a weaker box of another class.
     """
     edges, cut, sums = boxes.copy(), is_cut.copy(), np.zeros(boxes.shape)
     best, leaders = scores.copy(), np.empty(len(boxes), np.int64)
     seen_in = np.zeros((len(boxes), tile_count), np.bool_)
     count = 0
     for box in range(len(boxes)):
-        match, most = count, 0.0
+        match, most, is_part = count, 0.0, is_cut[box].any()
         for found in range(count):
-            leader = leaders[found]
-            is_alike = classes[leader] == classes[box]
-            if tiles[leader] != tiles[box] and (is_alike or not seen_in[found, tiles[box]]):
+            is_alike = classes[leaders[found]] == classes[box]
+            is_free = not seen_in[found, tiles[box]] or (
+                is_alike and is_part and tiles[leaders[found]] != tiles[box]
+            )
+            if is_free and (is_alike or scores[box] <= best[found]):
                 overlap = _overlap(edges, cut, found, boxes, is_cut, box)
                 least = _SAME_CLASS_OVERLAP if is_alike else _OTHER_CLASS_OVERLAP
                 if overlap > least and overlap + is_alike > most:

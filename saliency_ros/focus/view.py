@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from saliency_ros.arrays import Boxes, Rgb, Shape, checked_boxes
+from saliency_ros.arrays import Boxes, Rgb, Shape, checked_detections
 from saliency_ros.attention.objects import check_object_count
 from saliency_ros.camera import Camera
-from saliency_ros.errors import FrameError, SaliencyError, one_line
+from saliency_ros.errors import SaliencyError, one_line
 from saliency_ros.focus.merging import merge_boxes
 from saliency_ros.focus.planning import plan_tiles
 from saliency_ros.focus.tiles import Tiles, letterbox, paint
@@ -31,15 +31,7 @@ class View:
         self, boxes: ArrayLike, scores: ArrayLike, classes: ArrayLike
     ) -> tuple[Boxes, NDArray[np.float64], NDArray[Any]]:
         """Return what the detector found in `image` as objects in the frame: each once, the surest first."""
-        boxes, names = checked_boxes(boxes), np.asarray(classes).reshape(-1)
-        try:
-            confidences = np.asarray(scores, np.float64).reshape(-1)
-        except (ValueError, TypeError) as error:
-            raise FrameError(f"scores must be numbers: {error}") from error
-        if not len(boxes) == len(confidences) == len(names):
-            raise FrameError(
-                f"{len(boxes)} boxes came with {len(confidences)} scores and {len(names)} classes"
-            )
+        boxes, confidences, names = checked_detections(boxes, scores, classes)
         check_object_count(len(boxes))
         numbers: dict[object, int] = {}
         kinds = np.array([numbers.setdefault(name, len(numbers)) for name in names.tolist()], np.int64)

@@ -107,6 +107,17 @@ def test_an_object_with_another_class_in_each_tile_comes_back_once_but_a_rider_k
     assert VIEW.restore(both, [0.5, 0.4, 0.8, 0.7], [0, 1, 0, 1])[2].tolist() == [0, 1]
 
 
+def test_a_sure_part_never_gives_way_to_a_weak_box_of_another_class():
+    box = [170, 320, 250, 370]
+    assert VIEW.restore([shown_in(0, box), shown_in(1, box)], [0.04, 0.9], ["bench", "car"])[2][0] == "car"
+
+
+def test_a_pair_that_only_a_tile_tells_apart_stays_a_pair():
+    blurred, left, right = [300, 330, 330, 390], [300, 330, 321, 390], [307, 330, 330, 390]
+    shown = [shown_in(0, blurred), shown_in(1, left), shown_in(1, right)]
+    assert len(VIEW.restore(shown, [0.7, 0.65, 0.6], [0, 0, 0])[0]) == 2
+
+
 def test_only_a_small_box_is_doubted_for_not_showing_in_a_finer_tile():
     small, large = [300, 330, 330, 360], [220, 302, 580, 398]
     boxes, scores, _ = VIEW.restore([shown_in(0, small), shown_in(0, large)], [0.9, 0.8], [0, 0])
