@@ -24,5 +24,6 @@
     autostart: true
     focus.size: 416x416
     focus.model: road
+    focus.shrink_overview: true
     # A model's settings, which `saliency models` lists:
     sr.prior: none

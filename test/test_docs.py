@@ -77,7 +77,7 @@ def test_the_table_of_parameters_is_that_of_their_definitions():
 def test_every_diagnostic_code_and_parameter_of_focus_is_documented():
     page = (ROOT / "docs" / "node.md").read_text()
     assert all(f"`{code.value}`" in page for code in Code)
-    assert all(f"| `{name}` | `{own.default}` |" in page for name, own in FOCUS_SETTINGS.items())
+    assert all(f"| `{name}` | `{str(own.default).lower()}` |" in page for name, own in FOCUS_SETTINGS.items())
 
 
 def test_package_and_manifest_have_one_version():

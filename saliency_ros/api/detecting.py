@@ -1,5 +1,6 @@
 """A user's detector with and without `focus`."""
 
+import dataclasses
 import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -16,7 +17,7 @@ from saliency_ros.evaluation.detection import store
 from saliency_ros.evaluation.detection.run import run_trial
 from saliency_ros.evaluation.detection.trial import Trial, plan_trial
 from saliency_ros.evaluation.run.progress import Progress, announce
-from saliency_ros.focus.settings import DEFAULT_PRIOR
+from saliency_ros.focus.settings import DEFAULT_PRIOR, SHRINK_OVERVIEW
 from saliency_ros.outputs import scratch_folder
 from saliency_ros.paths import user_path
 from saliency_ros.sources.options import input_options
@@ -33,6 +34,7 @@ def detect(
     class_names: ClassNames | None = None,
     model: str | Callable[..., Any] = DEFAULT_PRIOR,
     settings: Mapping[str, object] | None = None,
+    shrink_overview: bool = True,
     score_floor: float = float(SCORE_FLOOR.default),
     suppression: float = float(SUPPRESSION.default),
     threads: int = int(THREADS.default),
@@ -52,6 +54,7 @@ def detect(
         class_names: The detector's classes in order, a file of them, or "coco", where it does not say.
         model: The prior of `focus`: a model's name, a model, or a plain function.
         settings: Values by `<model>.<setting>`, such as `{"road.horizon": 0.45}`.
+        shrink_overview: As for `create_focus`.
         score_floor: Boxes count from this score.
         suppression: Of two boxes of a category that overlap by more than this, the surer stays.
         threads: Threads on which ONNX Runtime runs the detector.
@@ -74,6 +77,9 @@ def detect(
         detector, size, class_names, score_floor=score_floor, suppression=suppression, threads=threads
     )
     trial = plan_trial(input, loaded, model, settings or {}, reading)
+    trial = dataclasses.replace(
+        trial, shrink_overview=bool(SHRINK_OVERVIEW.parse("shrink_overview", shrink_overview))
+    )
     if out is None:
         with scratch_folder() as draft:
             results = _run(trial, draft, progress)
@@ -87,6 +93,11 @@ def detect(
 
 def _run_into(trial: Trial, folder: Path, progress: Progress, overwrite: bool) -> DetectionResults:
     """The folder changes only once the run is complete, so a failure loses no earlier results."""
+    path = Path(trial.source.info.path)
+    if trial.source.files and folder in (path, path / "annotations"):
+        raise OutputError(
+            f"the COCO files in {folder} would be taken for the input's labels; choose another --out"
+        )
     if not overwrite and trial.is_repeatable and all((folder / name).exists() for name in store.OWN_FILES):
         with suppress(OutputError):
             if (earlier := DetectionResults(folder)).record.is_same_run(trial.record()):

@@ -10,7 +10,7 @@ from saliency_ros import __version__
 from saliency_ros.detector_settings import SCORE_FLOOR, SUPPRESSION, THREADS
 from saliency_ros.errors import SettingError
 from saliency_ros.evaluation.metrics.protocols import PROTOCOLS, TEXT
-from saliency_ros.focus.settings import DEFAULT_PRIOR
+from saliency_ros.focus.settings import DEFAULT_PRIOR, SHRINK_OVERVIEW
 from saliency_ros.models.registry import DEFAULT_MODELS, split_names
 from saliency_ros.parallel import JOBS
 from saliency_ros.paths import RESULTS_FOLDER, user_path
@@ -142,7 +142,7 @@ def _add_setting(parser: "argparse._ActionsContainer", name: str, definition: Se
             raise argparse.ArgumentTypeError(str(error)) from error
 
     choices = f" One of {', '.join(definition.choices)}." if definition.choices else ""
-    metavar = "NAME" if isinstance(definition.default, str) else "N"
+    metavar = {str: "NAME", bool: "true|false"}.get(type(definition.default), "N")
     flag = "--" + name.replace("_", "-")
     parser.add_argument(
         flag, metavar=metavar, type=parse, default=definition.default, help=definition.meaning + choices
@@ -190,6 +190,7 @@ def _add_detect(parser: argparse.ArgumentParser) -> None:
     for name, definition in {
         "score_floor": SCORE_FLOOR,
         "suppression": SUPPRESSION,
+        "shrink_overview": SHRINK_OVERVIEW,
         "threads": THREADS,
     }.items():
         _add_setting(group, name, definition)

@@ -16,6 +16,7 @@ from saliency_ros.arrays import Rgb, Shape, checked_detections
 from saliency_ros.detectors.base import Detector, Found
 from saliency_ros.detectors.class_names import HOW_TO_NAME, parse_class_names
 from saliency_ros.errors import FrameError, ModelError, SettingError, one_line
+from saliency_ros.focus.merging import check_in_picture
 from saliency_ros.focus.settings import parse_size
 from saliency_ros.paths import user_path
 
@@ -51,8 +52,7 @@ class FunctionDetector(Detector):
                 raise FrameError("a box is not finite")
             if len(wrong := scores[~((scores >= 0) & (scores <= 1 + _ROUNDING))]):
                 raise FrameError(f"the score {wrong[0]:g} is not from 0 to 1")
-            if len(boxes) and 0 < boxes.max() <= 1 + _ROUNDING and boxes.min() >= 0 and (boxes % 1).any():
-                raise FrameError("the boxes are shares of the picture; give pixels")
+            check_in_picture(boxes, self.shape)
             numbers = self._numbers(classes)
         except SettingError:
             raise

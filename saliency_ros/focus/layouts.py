@@ -25,11 +25,11 @@ class Layout(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def layouts_for(frame: Shape, picture: Shape) -> list[Layout]:
+def layouts_for(frame: Shape, picture: Shape, shrink_overview: bool) -> list[Layout]:
     """Return the layouts from which the planner chooses. The first is the plain letterbox."""
     fitting = letterbox_scale(frame, picture)
     layouts = [Layout(fitting, np.empty((0, 4), np.int64))]
-    for shrinkage in _SHRINKAGES:
+    for shrinkage in _SHRINKAGES if shrink_overview else (1,):
         scale = fitting * shrinkage
         if shrinkage < 1 and _LARGE_SHARE * max(frame) * scale < _LEAST_LARGE_PX:
             break

@@ -5,7 +5,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from saliency_ros.arrays import Boxes, Mask
+from saliency_ros.arrays import Boxes, Mask, Shape
+from saliency_ros.errors import FrameError
 from saliency_ros.focus.planning import chance_of_finding
 from saliency_ros.focus.tiles import Rectangles, Tiles
 from saliency_ros.simd.kernel import kernel
@@ -13,6 +14,7 @@ from saliency_ros.simd.kernel import kernel
 _Doubles: TypeAlias = NDArray[np.float64]
 _Numbers: TypeAlias = NDArray[np.int64]
 
+_SHARE_LIMIT = 1.5  # boxes in shares of the picture may overhang it
 _EDGE_PX = 2.0  # a box that ends nearer than this to its tile's edge may go on beyond it
 _CUT_CONFIDENCE = 0.7  # what is left of the score of such a box
 _SAME_CLASS_OVERLAP, _OTHER_CLASS_OVERLAP = 0.5, 0.8  # a car in one tile may be a truck in another
@@ -48,6 +50,17 @@ def merge_boxes(
     scores[_is_unconfirmed(tiles.windows, scales, merged, seen_in)] *= _UNCONFIRMED_CONFIDENCE
     ranking = np.argsort(-scores, kind="stable")
     return merged[ranking], scores[ranking], given[order[leaders[ranking]]]
+
+
+def check_in_picture(boxes: Boxes, shape: Shape) -> None:
+    """Refuse an answer in other units than the picture's pixels, which would pass for a clear road."""
+    if len(boxes) and (np.abs(boxes) < _SHARE_LIMIT).all() and (boxes % 1).any():
+        raise FrameError("the boxes are shares of the picture; give pixels")
+    # A detector may make up the odd box beside its picture, but not many.
+    if 4 * (outside := (boxes[:, :2] > shape[::-1]).any(axis=1).sum()) > len(boxes):
+        raise FrameError(
+            f"{outside} of {len(boxes)} boxes lie outside the {shape[1]}x{shape[0]} picture; give its pixels"
+        )
 
 
 def _owners(places: Rectangles, boxes: Boxes) -> tuple[_Numbers, Mask]:

@@ -49,13 +49,13 @@ class _Choices(NamedTuple):
     first_place: NDArray[np.int64]
 
 
-def plan_tiles(saliency: Map, picture: Shape) -> Tiles:
+def plan_tiles(saliency: Map, picture: Shape, *, shrink_overview: bool = True) -> Tiles:
     """Return the overview and the tiles for a frame's prior. A flat prior gives the plain letterbox."""
     frame = saliency.shape[0], saliency.shape[1]
     density = _density(saliency)
     if not np.ptp(density) > 0:
         return letterbox(frame, picture)
-    choices = _choices(frame, picture)
+    choices = _choices(frame, picture, shrink_overview)
     totals = np.asarray(cv2.integral(density / density.sum(), sdepth=cv2.CV_64F), np.float64)
     number, chosen = _best_layout(
         totals, choices.margins, choices.finds, choices.overview_finds, choices.spans, choices.first_place
@@ -96,8 +96,8 @@ def _window(centre: float, cells: int, frame_px: int, place_px: int, scale: floa
 
 
 @lru_cache(maxsize=16)
-def _choices(frame: Shape, picture: Shape) -> _Choices:
-    layouts, sizes_px = layouts_for(frame, picture), _SIZES * max(frame)
+def _choices(frame: Shape, picture: Shape, shrink_overview: bool) -> _Choices:
+    layouts, sizes_px = layouts_for(frame, picture, shrink_overview), _SIZES * max(frame)
     scales = letterbox_scale(frame, picture) * _MAGNIFICATIONS
     scales = scales[scales <= _MOST_SCALE]
     cell_px = np.array([frame[1] / _GRID[1], frame[0] / _GRID[0]])

@@ -1,4 +1,4 @@
-"""The size of a detector's input, as users write it. This imports nothing heavy."""
+"""The settings of `focus`, as users write them. This imports nothing heavy."""
 
 import re
 from typing import Any
@@ -7,6 +7,9 @@ from saliency_ros.errors import SettingError
 from saliency_ros.settings import Setting
 
 DEFAULT_PRIOR = "road"
+SHRINK_OVERVIEW = Setting(
+    True, "Let the overview shrink for more tiles; false finds fewer small objects, and more of the nearest."
+)
 _SIDE = Setting(416, "", limits=(32, 8192))
 
 

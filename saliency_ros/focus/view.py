@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from saliency_ros.arrays import Boxes, Rgb, Shape, checked_detections
 from saliency_ros.attention.objects import check_object_count
 from saliency_ros.camera import Camera
-from saliency_ros.errors import SaliencyError, one_line
-from saliency_ros.focus.merging import merge_boxes
+from saliency_ros.errors import FrameError, SaliencyError, one_line
+from saliency_ros.focus.merging import check_in_picture, merge_boxes
 from saliency_ros.focus.planning import plan_tiles
 from saliency_ros.focus.tiles import Tiles, letterbox, paint
 from saliency_ros.models.base import Model, checked_rgb, is_uniform
@@ -33,6 +33,7 @@ class View:
         """Return what the detector found in `image` as objects in the frame: each once, the surest first."""
         boxes, confidences, names = checked_detections(boxes, scores, classes)
         check_object_count(len(boxes))
+        check_in_picture(boxes, (self.image.shape[0], self.image.shape[1]))
         numbers: dict[object, int] = {}
         kinds = np.array([numbers.setdefault(name, len(numbers)) for name in names.tolist()], np.int64)
         merged, merged_scores, sources = merge_boxes(self.tiles, boxes, confidences, kinds)
@@ -42,13 +43,17 @@ class View:
 class Focus:
     """Plans a view of each frame from its prior. `shape` is the height and width of the detector's input."""
 
-    def __init__(self, shape: Shape, prior: Model) -> None:
-        self.shape, self.prior = shape, prior
+    def __init__(self, shape: Shape, prior: Model, *, shrink_overview: bool = True) -> None:
+        self.shape, self.prior, self.shrink_overview = shape, prior, shrink_overview
         self._last_fault: str | None = None
 
     def __call__(self, rgb: Rgb, stamp_ns: int | None = None, camera: Camera | None = None) -> View:
         """Return the view of an RGB uint8 frame."""
         rgb, fault = checked_rgb(rgb), None
+        if camera is not None and not hasattr(camera, "cy"):
+            raise FrameError(
+                f"camera must be saliency_ros.camera.Camera(fx, fy, cx, cy), not {type(camera).__name__}"
+            )
         tiles = letterbox((rgb.shape[0], rgb.shape[1]), self.shape)
         if not is_uniform(rgb):
             try:
@@ -58,7 +63,7 @@ class Focus:
                 if not self._last_fault:
                     _log.warning("the prior failed, so the detector sees the plain overview: %s", fault)
             else:
-                tiles = plan_tiles(saliency, self.shape)
+                tiles = plan_tiles(saliency, self.shape, shrink_overview=self.shrink_overview)
         self._last_fault = fault
         return View(paint(rgb, tiles, self.shape), tiles, fault)
 

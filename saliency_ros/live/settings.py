@@ -7,7 +7,7 @@ from saliency_ros.arrays import Shape
 from saliency_ros.attention.ignore import IgnoreMask
 from saliency_ros.attention.scores import THRESHOLDS, score_names
 from saliency_ros.errors import SettingError
-from saliency_ros.focus.settings import DEFAULT_PRIOR, parse_size
+from saliency_ros.focus.settings import DEFAULT_PRIOR, SHRINK_OVERVIEW, parse_size
 from saliency_ros.labels import LABEL_CODINGS
 from saliency_ros.messages.images import MAP_ENCODINGS
 from saliency_ros.models.registry import DEFAULT_MODELS, split_names
@@ -39,9 +39,11 @@ NO_MODELS = "none"  # `[]` serves too at the start, but ROS cannot store it, sin
 
 FOCUS = "focus"
 FOCUS_SIZE, FOCUS_MODEL = "focus.size", "focus.model"
+FOCUS_SHRINK = f"{FOCUS}.shrink_overview"
 FOCUS_SETTINGS = {
     FOCUS_SIZE: Setting("416x416", "The detector's input: `640x384`, `[640, 384]` or one side, width first."),
     FOCUS_MODEL: Setting(DEFAULT_PRIOR, "The model that says where to magnify; it need not be in `models`."),
+    FOCUS_SHRINK: SHRINK_OVERVIEW,
 }
 _RESERVED = (
     "focus cannot be a model's name: it runs whenever someone listens to ~/focus/image, "
@@ -89,6 +91,7 @@ class Configuration:
     ignore: IgnoreMask
     focus_shape: Shape
     prior: ModelChoice
+    shrink_overview: bool
 
     @classmethod
     def from_parameters(cls, values: Mapping[str, object]) -> "Configuration":
@@ -102,6 +105,7 @@ class Configuration:
         shape = parse_size(FOCUS_SIZE, own.pop(FOCUS_SIZE, FOCUS_SETTINGS[FOCUS_SIZE].default))
         parsed = parse_values(settings_of(NodeSettings) | FOCUS_SETTINGS, own, prefix="")
         prior = parsed.pop(FOCUS_MODEL, DEFAULT_PRIOR)
+        shrinks = parsed.pop(FOCUS_SHRINK, SHRINK_OVERVIEW.default)
         settings = NodeSettings(**parsed)
         names = [str(name) for name in _as_list(values.get("models", DEFAULT_MODELS))]
         names = [] if names in ([NO_MODELS], [""]) else names
@@ -117,7 +121,9 @@ class Configuration:
         chosen = names if prior in names else [*names, prior]
         choices = choose_models(chosen, assignments)
         thresholds = _thresholds(_as_list(values.get("thresholds", THRESHOLDS)))
-        return cls(settings, choices[: len(names)], thresholds, ignore, shape, choices[chosen.index(prior)])
+        return cls(
+            settings, choices[: len(names)], thresholds, ignore, shape, choices[chosen.index(prior)], shrinks
+        )
 
 
 def _as_list(value: object) -> list[object]:

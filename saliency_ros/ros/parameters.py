@@ -12,6 +12,7 @@ from saliency_ros.errors import SaliencyError
 from saliency_ros.live.settings import (
     FOCUS_MODEL,
     FOCUS_SETTINGS,
+    FOCUS_SHRINK,
     FOCUS_SIZE,
     LISTS,
     NO_MODELS,
@@ -112,6 +113,11 @@ def _describe(configuration: Configuration) -> Iterator[tuple[str, Any, Paramete
     size = ParameterDescriptor(description=FOCUS_SETTINGS[FOCUS_SIZE].meaning, dynamic_typing=True)
     yield FOCUS_SIZE, f"{width}x{height}", size
     yield FOCUS_MODEL, configuration.prior.name, _descriptor(FOCUS_SETTINGS[FOCUS_MODEL], read_only=False)
+    yield (
+        FOCUS_SHRINK,
+        configuration.shrink_overview,
+        _descriptor(FOCUS_SETTINGS[FOCUS_SHRINK], read_only=False),
+    )
     for choice in (
         part for chosen in (*configuration.models, configuration.prior) for part in chosen.with_parts()
     ):

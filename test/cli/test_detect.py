@@ -217,6 +217,10 @@ def test_bad_settings_leave_nothing(flags, message, boxes, tmp_path):
     assert list(tmp_path.iterdir()) == [boxes]
 
 
+def test_the_inputs_own_folder_is_refused_since_it_would_then_read_as_coco(boxes):
+    assert "taken for the input's labels" in refusal("detect", boxes, *COLOURS, "--out", boxes)
+
+
 def test_frames_of_any_size_and_blank_ones_are_taken(tmp_path):
     for number, rgb in enumerate([np.zeros((50, 80, 3), np.uint8), noise(1, 1), noise(300, 40)]):
         write_picture(tmp_path / "in" / f"{number}.png", rgb)

@@ -152,7 +152,7 @@ def test_the_default_prior_magnifies_the_streets_small_road_users():
 
 def test_any_boxes_give_finite_ones_inside_the_frame():
     rng = np.random.default_rng(0)
-    corners = rng.uniform(-100, 500, (300, 2))
+    corners = rng.uniform(-100, 460, (300, 2))
     boxes = np.hstack([corners, corners + rng.exponential(30, (300, 2))]).astype(np.float32)
     boxes[::50], boxes[1, 2:] = np.nan, boxes[1, :2]
     found, scores, classes = VIEW.restore(boxes, rng.random(300), rng.integers(3, size=300))
@@ -170,6 +170,7 @@ def test_any_boxes_give_finite_ones_inside_the_frame():
         (lambda: create_focus((0, 416)), "each side of size"),
         (lambda: create_focus(416, model="raod"), "unknown model"),
         (lambda: create_focus(416, model="sr")(np.zeros((9, 9))), "RGB uint8"),
+        (lambda: create_focus(416, model="sr")(noise(9, 9), 0, np.eye(3)), "camera must be"),
         (lambda: VIEW.restore([[0, 0, 9, 9]], [], [0]), "1 boxes came with 0 scores"),
         (lambda: VIEW.restore([[0, 0, 9, 9, 0.5, 2]], [0.5], [2]), "N x 4"),
     ],
@@ -177,3 +178,23 @@ def test_any_boxes_give_finite_ones_inside_the_frame():
 def test_mistakes_are_named(call, cause):
     with pytest.raises(SaliencyError, match=cause):
         call()
+
+
+@pytest.mark.parametrize(
+    ("boxes", "cause"),
+    [
+        ([[0.1, 0.1, 0.2, 0.2]], "shares of the picture"),
+        ([[9, 9, 30, 30], [600, 300, 700, 400]], "outside the 416x416"),
+    ],
+)
+def test_boxes_in_other_units_never_pass_for_a_clear_road(boxes, cause):
+    with pytest.raises(SaliencyError, match=cause):
+        VIEW.restore(boxes, [0.9] * len(boxes), [0] * len(boxes))
+
+
+def test_the_overview_can_be_kept_at_the_letterboxs_size():
+    shrunk, kept = (
+        create_focus(416, model=horizon, shrink_overview=flag)(noise(720, 1280)) for flag in (True, False)
+    )
+    assert kept.tiles.places[0].tolist() == [0, 0, 416, 234] != shrunk.tiles.places[0].tolist()
+    assert len(kept.tiles.places) > 1

@@ -11,7 +11,7 @@ from support.commands import wait_until
 from support.inputs import noise
 
 from saliency_ros import create_focus, create_model
-from saliency_ros.errors import SettingError
+from saliency_ros.errors import FrameError, SettingError
 from saliency_ros.focus.overlay import BOX_RGB, TILE_RGB
 from saliency_ros.focus.tiles import Tiles, letterbox, paint
 from saliency_ros.frame import Box, Detection
@@ -290,7 +290,7 @@ def test_odd_boxes():
         Detection("turned", "car", Box(100, 100, 40, 10, 0.5), score=0.5),
         Detection("unsure", "car", Box(200, 50, 20, 10), score=math.nan),
     ]
-    found = {each.id: each for each in restore_detections(halved, given)}
+    found = {each.id: each for each in restore_detections(halved, (416, 416), given)}
     assert found.keys() == {"bare", "turned", "unsure"}
     assert tuple(vars(found["turned"].box).values()) == pytest.approx((200, 200, 80, 20, 0.5))
     assert math.isnan(found["unsure"].score)
@@ -328,3 +328,8 @@ def test_sizes_as_users_type_them(size):
 def test_bad_parameters(parameters, cause):
     with pytest.raises(SettingError, match=cause):
         Configuration.from_parameters(parameters)
+
+
+def test_an_answer_in_other_pixels_is_malformed_and_no_clear_road():
+    with pytest.raises(FrameError, match="outside"):
+        restore_detections(view_of(0).tiles, (416, 416), [Detection("", "car", Box(600, 500, 20, 20))])

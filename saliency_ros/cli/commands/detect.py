@@ -19,6 +19,7 @@ def run(arguments: Namespace) -> None:
         class_names=arguments.class_names,
         model=arguments.model,
         settings=dict(arguments.set),
+        shrink_overview=arguments.shrink_overview,
         score_floor=arguments.score_floor,
         suppression=arguments.suppression,
         threads=arguments.threads,

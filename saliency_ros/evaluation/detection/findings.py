@@ -102,8 +102,8 @@ class Findings:
                 )
         if record.unmatched_labels:
             lines.append(
-                f"Labels not scored, as the detector has no class of their name: "
-                f"{_counted(record.unmatched_labels)}. --class-names renames the detector's."
+                f"Labels not scored, as the detector lists or gave no class of their name: "
+                f"{_counted(record.unmatched_labels)}. --class-names names its classes."
             )
         if record.prior_faults:
             lines.append(

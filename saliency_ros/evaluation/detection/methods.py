@@ -34,9 +34,9 @@ class Answer(NamedTuple):
 class Methods:
     """Takes frames in order. `in_sample` counts those on which each method's prior was fitted."""
 
-    def __init__(self, detector: Detector, prior: Model, position: Model) -> None:
+    def __init__(self, detector: Detector, prior: Model, position: Model, *, shrink_overview: bool) -> None:
         self._detector, self._position = detector, position
-        self._focus = Focus(detector.shape, prior)
+        self._focus = Focus(detector.shape, prior, shrink_overview=shrink_overview)
         self._fixed_tiles = lru_cache(_PLANS_KEPT)(self._plan_fixed_tiles)
         self._warm_shapes: set[Shape] = set()
         self._turn = 0
@@ -88,6 +88,5 @@ class Methods:
             self._focus(np.roll(frame.rgb, 1, axis=1), frame.stamp_ns + DEFAULT_PERIOD_NS, frame.camera)
 
     def _plan_fixed_tiles(self, shape: Shape, camera: Camera | None) -> Tiles:
-        return plan_tiles(
-            self._position(np.zeros((*shape, 3), np.uint8), camera=camera), self._detector.shape
-        )
+        saliency = self._position(np.zeros((*shape, 3), np.uint8), camera=camera)
+        return plan_tiles(saliency, self._detector.shape, shrink_overview=self._focus.shrink_overview)

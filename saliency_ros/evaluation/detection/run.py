@@ -28,7 +28,9 @@ _log = logging.getLogger(__name__)
 def run_trial(trial: Trial, folder: Path, progress: Progress) -> None:
     """Write all but the report into an empty folder. One thing runs at a time, so that the times hold."""
     record, info = trial.record(), trial.source.info
-    methods = Methods(trial.detector, trial.prior.create(), trial.position.create())
+    methods = Methods(
+        trial.detector, trial.prior.create(), trial.position.create(), shrink_overview=trial.shrink_overview
+    )
     tally, detected_counts = Tally(), Counter[str]()
     # Where any frame has labels, only those frames say what was gained.
     of_labelled, of_unlabelled = Examples(), Examples()

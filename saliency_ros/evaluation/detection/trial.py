@@ -31,6 +31,7 @@ class Trial:
     options: InputOptions
     prior: ModelChoice
     position: ModelChoice
+    shrink_overview: bool = True
 
     @property
     def inputs(self) -> list[Path]:
@@ -52,7 +53,11 @@ class Trial:
             "class_names": detector.class_names,
             "fingerprint": fingerprint_files(detector.files),
         }
-        settings = {"detector": described, "input": dataclasses.asdict(self.options)}
+        settings: dict[str, object] = {
+            "shrink_overview": self.shrink_overview,
+            "detector": described,
+            "input": dataclasses.asdict(self.options),
+        }
         for role, choice in (("prior", self.prior), ("position", self.position)):
             settings[role] = {
                 key: getattr(choice, key) for key in ("name", "base", "settings", "files_digest")

@@ -59,7 +59,7 @@ class FocusAnswers:
 
     def _restore(self, message: Message, sent: Sent) -> None:
         try:
-            found = restore_detections(sent.tiles, decode_detections(message))
+            found = restore_detections(sent.tiles, sent.shape, decode_detections(message))
         except FrameError as error:
             self.last_malformed = f"skipped a malformed answer: {error}"
             self.counts.count("malformed")

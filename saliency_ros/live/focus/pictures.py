@@ -96,7 +96,7 @@ class FocusPictures:
             self._painter.report(view.fault)
         else:
             self._painter.error = ""
-        sent = self._answers.sent.add(capture, view.tiles)
+        sent = self._answers.sent.add(capture, view.tiles, (view.image.shape[0], view.image.shape[1]))
         if self._outlet.has_subscribers(Output.IMAGE):
             message = encode_image(self._outlet.kit, capture.header, view.image, "rgb8")
             self._outlet.publish(Output.IMAGE, message)
@@ -111,6 +111,7 @@ class FocusPictures:
             return _plain_view(rgb, shape)
         if self._focus is None or self._focus.shape != shape or self._focus.prior is not prior:
             self._focus = Focus(shape, prior)
+        self._focus.shrink_overview = self._configuration().shrink_overview
         if self._last and self._last[:2] == (frame_time, self._focus):  # the frame was sent twice
             return self._last[2]
         if self._last and frame_time.epoch > self._last[0].epoch:

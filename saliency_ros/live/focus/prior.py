@@ -39,7 +39,7 @@ class MaskedPrior(Model):
 def warm_prior(choice: ModelChoice, shape: Shape) -> Model:
     """Return the model, with every kernel of `focus` loaded."""
     rgb = checked_rgb(made_up_frame())
-    restore_detections(_TILES, [Detection("", "", Box(4, 4, 4, 4))])
+    restore_detections(_TILES, (32, 64), [Detection("", "", Box(4, 4, 4, 4))])
     model = choice.create()
     warm_model(model)
     plan_tiles(np.divide(rgb[..., 0], 255, dtype=np.float32), shape)

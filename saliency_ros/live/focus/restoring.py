@@ -6,17 +6,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from saliency_ros.focus.merging import merge_boxes
+from saliency_ros.arrays import Shape
+from saliency_ros.focus.merging import check_in_picture, merge_boxes
 from saliency_ros.focus.tiles import Tiles
 from saliency_ros.frame import Box, Detection
 
 _FARTHEST_PX = 1e9
 
 
-def restore_detections(tiles: Tiles, detections: Sequence[Detection]) -> list[Detection]:
+def restore_detections(tiles: Tiles, shape: Shape, detections: Sequence[Detection]) -> list[Detection]:
     """Return each object once, the surest first. Boxes with no area, or with NaN, are left out."""
     given = [detection for detection in detections if _is_real(detection.box)]
     boxes = np.array([_corners(detection.box) for detection in given], np.float64).reshape(-1, 4)
+    check_in_picture(boxes, shape)
     scores = np.array([detection.score for detection in given], np.float64)
     has_score = np.isfinite(scores)
     classes = np.unique([detection.class_name for detection in given], return_inverse=True)[1]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from saliency_ros.arrays import Shape
 from saliency_ros.focus.tiles import Tiles
 from saliency_ros.live.health import Code
 from saliency_ros.live.history import MAX_WAIT_S, Capture
@@ -21,6 +22,7 @@ class Sent:
 
     header: Message
     tiles: Tiles
+    shape: Shape
     capture: "weakref.ref[Capture]"
     received_s: float
     shares_stamp: bool
@@ -36,10 +38,12 @@ class SentPictures:
         self._lock = threading.Lock()
         self._by_stamp: dict[int, Sent] = {}
 
-    def add(self, capture: Capture, tiles: Tiles) -> Sent:
+    def add(self, capture: Capture, tiles: Tiles, shape: Shape) -> Sent:
         """Note a picture, before it is published."""
         shares_stamp, now_s = capture.frame_time.shares_stamp, time.monotonic()
-        sent = Sent(capture.header, tiles, weakref.ref(capture), capture.received_s, shares_stamp, now_s)
+        sent = Sent(
+            capture.header, tiles, shape, weakref.ref(capture), capture.received_s, shares_stamp, now_s
+        )
         with self._lock:
             # A stamp comes again when a frame is sent twice, or after time has jumped back.
             if earlier := self._by_stamp.pop(capture.stamp_ns, None):
