@@ -94,7 +94,8 @@ def detect(
 def _run_into(trial: Trial, folder: Path, progress: Progress, overwrite: bool) -> DetectionResults:
     """The folder changes only once the run is complete, so a failure loses no earlier results."""
     path = Path(trial.source.info.path)
-    if trial.source.files and folder in (path, path / "annotations"):
+    homes = [path.parent] if path.suffix.lower() == ".json" else [path, path / "annotations"]
+    if trial.source.files and folder in homes:
         raise OutputError(
             f"the COCO files in {folder} would be taken for the input's labels; choose another --out"
         )
