@@ -57,7 +57,7 @@ def check_in_picture(boxes: Boxes, shape: Shape) -> None:
     if len(boxes) and (np.abs(boxes) < _SHARE_LIMIT).all() and (boxes % 1).any():
         raise FrameError("the boxes are shares of the picture; give pixels")
     # A detector may make up the odd box beside its picture, but not many.
-    if 4 * (outside := (boxes[:, :2] > shape[::-1]).any(axis=1).sum()) > len(boxes):
+    if (outside := (boxes[:, :2] > shape[::-1]).any(axis=1).sum()) > max(2, len(boxes) / 4):
         raise FrameError(
             f"{outside} of {len(boxes)} boxes lie outside the {shape[1]}x{shape[0]} picture; give its pixels"
         )

@@ -184,7 +184,7 @@ def test_mistakes_are_named(call, cause):
     ("boxes", "cause"),
     [
         ([[0.1, 0.1, 0.2, 0.2]], "shares of the picture"),
-        ([[9, 9, 30, 30], [600, 300, 700, 400]], "outside the 416x416"),
+        ([[9, 9, 30, 30], *[[600, 300, 700, 400]] * 3], "outside the 416x416"),
     ],
 )
 def test_boxes_in_other_units_never_pass_for_a_clear_road(boxes, cause):

@@ -332,4 +332,4 @@ def test_bad_parameters(parameters, cause):
 
 def test_an_answer_in_other_pixels_is_malformed_and_no_clear_road():
     with pytest.raises(FrameError, match="outside"):
-        restore_detections(view_of(0).tiles, (416, 416), [Detection("", "car", Box(600, 500, 20, 20))])
+        restore_detections(view_of(0).tiles, (416, 416), [Detection("", "car", Box(600, 500, 20, 20))] * 3)
