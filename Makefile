@@ -4,7 +4,7 @@ WHEELS ?= kilted
 SET_UP = $(PYTHON) scripts/make_environment.py $(VENV) --wheels $(WHEELS) $(if $(CONSTRAINTS),--constraints $(CONSTRAINTS))
 # One more than the cores, because tests of the node spend part of their time waiting.
 WORKERS ?= $(shell expr $$(nproc) + 1)
-PYTEST = $(VENV)/bin/python -m pytest -n $(WORKERS) --maxprocesses 8 --dist loadgroup --no-loadscope-reorder
+PYTEST = OPENBLAS_NUM_THREADS=1 $(VENV)/bin/python -m pytest -n $(WORKERS) --maxprocesses 8 --dist loadgroup --no-loadscope-reorder
 # Between them, these compile every kernel. Of test/models, they take the comparisons with references, and odd sizes.
 KERNEL_TESTS = test/models test/simd/test_lanes.py test/attention test/focus test/fitting/test_gradients.py \
 	test/fitting/test_optimiser.py test/evaluation/test_auc.py test/evaluation/test_metrics.py \

@@ -8,6 +8,7 @@ from support import plugins, workers
 from support.commands import STUDY, link_data_sets, saliency
 from support.inputs import write_kitti
 
+from saliency_ros.cli.process import prepare_process
 from saliency_ros.pysaliency_bridge import import_pysaliency
 
 DATA_VARIABLE = "SALIENCY_ROS_TEST_DATA"
@@ -17,6 +18,7 @@ os.environ["ROS_DOMAIN_ID"] = str(workers.ros_domain_id())
 os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
 if os.environ.get("ROS_DISTRO") == "humble":
     os.environ["ROS_LOCALHOST_ONLY"] = "1"
+prepare_process()  # most commands run in this process, which shares the cores with other workers
 
 
 @pytest.hookimpl(tryfirst=True)  # before -m and pytest-xdist read the marks

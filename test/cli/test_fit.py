@@ -67,7 +67,7 @@ def test_a_long_input_is_sampled_from_end_to_end(tmp_path, monkeypatch):
 @pytest.mark.full_fit
 @pytest.mark.no_cover  # the small fit runs the same lines
 def test_cross_validated_figures_on_kitti(kitti, tmp_path):
-    done = saliency("fit", kitti, "--out", tmp_path / "kitti.json")
+    done = saliency("fit", kitti, "--out", tmp_path / "kitti.json", spawn=True)
     # The scene changes at each of these borders: before frames 54, 82, 112 and 149.
     assert "54 (146), 28 (172), 30 (170), 37 (163), 51 (149)" in done.stdout
     assert not pd.read_csv(tmp_path / "kitti.csv")["in_sample"].any()

@@ -19,7 +19,7 @@ def saliency(*arguments, status=0, cwd=None, spawn=False, **options):
     words = list(map(str, arguments))
     if spawn or options or words[:1] == ["replay"]:
         done = subprocess.run(
-            [*SALIENCY, *words], capture_output=True, text=True, timeout=600, check=False, cwd=cwd, **options
+            [*SALIENCY, *words], capture_output=True, text=True, timeout=1800, check=False, cwd=cwd, **options
         )
     else:
         done = _run_here(words, cwd)

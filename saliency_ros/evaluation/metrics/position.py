@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -84,6 +83,12 @@ def _weight_of_each(cells: Cells) -> int:
 
 
 def _resized(image: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+    """Each pixel takes the value under its centre. OpenCV's releases differ in how they round that."""
     if image.shape == shape:
         return image
-    return cv2.resize(image, shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+    rows, columns = (
+        (2 * np.arange(new) + 1) * old // (2 * new) for old, new in zip(image.shape, shape, strict=True)
+    )
+    if len(rows) < len(image):  # columns are slow to gather, so that is done where there are fewer rows
+        return image.take(rows, axis=0).take(columns, axis=1)
+    return image.take(columns, axis=1).take(rows, axis=0)
