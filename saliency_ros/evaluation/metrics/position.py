@@ -90,5 +90,5 @@ def _resized(image: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
         (2 * np.arange(new) + 1) * old // (2 * new) for old, new in zip(image.shape, shape, strict=True)
     )
     if len(rows) < len(image):  # columns are slow to gather, so that is done where there are fewer rows
-        return image.take(rows, axis=0).take(columns, axis=1)
-    return image.take(columns, axis=1).take(rows, axis=0)
+        return np.asarray(image.take(rows, axis=0).take(columns, axis=1))
+    return np.asarray(image.take(columns, axis=1).take(rows, axis=0))
