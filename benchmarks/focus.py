@@ -140,7 +140,8 @@ def sliced_and_merged(detector):
             (boxes + offset, *rest)
             for (boxes, *rest), offset in zip(map(detector, pictures), offsets, strict=True)
         ]
-        view = View(rgb, Tiles(np.vstack([overview.windows, windows]), places))
+        tall = np.empty((places[-1, 3], side, 3), np.uint8)
+        view = View(tall, Tiles(np.vstack([overview.windows, windows]), places))
         return detector.sift(Found(*view.restore(*map(np.concatenate, zip(*found, strict=True)))))
 
     return run
