@@ -45,6 +45,13 @@ def _identity(path: Path) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
+def remove(path: Path) -> None:
+    """Delete a file or a whole folder, if it is there. Of a link, only the link goes."""
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """Write a file so that a reader, or a run that is killed, never sees half of it."""
     draft = path.with_name(f".{path.name}.draft")

@@ -1,7 +1,6 @@
 """The folder that `saliency detect` writes: its files, its record, and when it may be replaced."""
 
 import json
-import shutil
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -14,7 +13,7 @@ from saliency_ros.evaluation.detection.accuracy import FIGURES, KEYS
 from saliency_ros.evaluation.detection.methods import METHODS
 from saliency_ros.evaluation.store import layout
 from saliency_ros.evaluation.store.csv_text import unguard
-from saliency_ros.outputs import check_writable, protect_inputs
+from saliency_ros.outputs import check_writable, protect_inputs, remove
 from saliency_ros.sources.base import SourceInfo
 
 DETECT_FORMAT = 1
@@ -110,9 +109,7 @@ def publish(draft: Path, folder: Path) -> None:
     """Put a finished run in the place of whatever results the folder has."""
     folder.mkdir(parents=True, exist_ok=True)
     for path in reversed(_taken(folder)):
-        if path.is_dir() and not path.is_symlink():
-            shutil.rmtree(path)
-        path.unlink(missing_ok=True)
+        remove(path)
     for name in OWN_FILES:
         (draft / name).rename(folder / name)
 

@@ -4,7 +4,6 @@ import dataclasses
 import fcntl
 import json
 import os
-import shutil
 from contextlib import ExitStack
 from pathlib import Path
 from typing import BinaryIO
@@ -15,7 +14,7 @@ from saliency_ros.evaluation.store import layout
 from saliency_ros.evaluation.store.columns import HEADERS
 from saliency_ros.evaluation.store.csv_text import encode_rows
 from saliency_ros.evaluation.store.run_record import RunRecord, load_position
-from saliency_ros.outputs import check_writable, write_whole
+from saliency_ros.outputs import check_writable, remove, write_whole
 
 
 @dataclasses.dataclass(frozen=True)
@@ -88,13 +87,13 @@ class ResultWriter(ExitStack):
         if not (addition / layout.RUN).exists() or not RunRecord.load(addition).complete:
             return
         for name in layout.DERIVED_FILES:
-            _remove(self.folder / name)
+            remove(self.folder / name)
         for name in (*HEADERS, layout.PICTURES):
             if (addition / name).exists():
-                _remove(self.folder / name)
+                remove(self.folder / name)
                 (addition / name).rename(self.folder / name)
         (addition / layout.RUN).replace(self.folder / layout.RUN)
-        _remove(addition)
+        remove(addition)
 
     def _claim(self) -> None:
         check_writable(self.folder)
@@ -165,7 +164,7 @@ class ResultWriter(ExitStack):
             if (self.folder / layout.RUN).exists() and not self._overwrite:
                 raise OutputError(f"another run has written to {self.folder}")
         for name in layout.OWN_FILES:
-            _remove(self.folder / name)
+            remove(self.folder / name)
         self.record.save(self.folder)
         if self.position:
             write_whole(self.folder / layout.POSITION, self.position.to_bytes())
@@ -180,9 +179,3 @@ class ResultWriter(ExitStack):
     def _append(self, name: str, content: bytes) -> None:
         while content:  # unbuffered, so that a full disk fails here, once, and not again on closing
             content = content[self._files[name].write(content) :]
-
-
-def _remove(path: Path) -> None:
-    if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path)
-    path.unlink(missing_ok=True)
